@@ -1,0 +1,1 @@
+"""Set-up, generators and measurements. Not part of the wheel."""
