@@ -1,0 +1,2 @@
+name: plain
+runtime: python

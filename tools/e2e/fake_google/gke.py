@@ -1,0 +1,171 @@
+"""Clusters and node pools. Every operation is done at once."""
+
+import ipaddress
+
+from tools.e2e.fake_google import compute
+from tools.e2e.fake_google.gke_defaults import complete_cluster, complete_pool, is_autopilot, region_of, resolve_version
+from tools.e2e.fake_google.gke_updates import update_cluster, update_pool
+from tools.e2e.fake_google.store import ApiError, Json, Request, Store, digest, relative
+
+SETTERS = ("setMaintenancePolicy", "setManagement", "setNetworkPolicy", "setResourceLabels")
+POOL_FIELDS_OF_A_CLUSTER_UPDATE = {"desiredImageType": "imageType", "desiredNodeVersion": "nodeVersion"}
+
+
+def handle(store: Store, request: Request) -> Json:
+    path, _, action = request.path.partition(":")
+    if request.method == "GET":
+        return _read(store, path)
+    if request.method == "DELETE":
+        _delete(store, path)
+    elif path.endswith("/clusters"):
+        _create_cluster(store, f"{path}/{request.body['cluster']['name']}", request.body["cluster"])
+    elif path.endswith("/nodePools"):
+        if is_autopilot(store[_cluster_of(path)]):
+            raise ApiError(400, "Autopilot node pools cannot be accessed or modified.")
+        _create_pool(store, f"{path}/{request.body['nodePool']['name']}", request.body["nodePool"])
+    else:
+        _update(store, path, action, request.body)
+    return {"name": "operation", "status": "DONE"}
+
+
+def resize(store: Store, pool: Json, nodes_per_zone: int) -> None:
+    for link in pool["instanceGroupUrls"]:
+        store[relative(link)]["targetSize"] = nodes_per_zone
+
+
+def _cluster_of(path: str) -> str:
+    return path.partition("/nodePools")[0]
+
+
+def _read(store: Store, path: str) -> Json:
+    cluster = store[_cluster_of(path)]
+    pools = list(store.members(f"{_cluster_of(path)}/nodePools").values())
+    if path.endswith("/nodePools"):
+        return {"nodePools": pools}
+    if "/nodePools/" in path:
+        return store[path]
+    first = {"nodeConfig": pools[0]["config"], "currentNodeVersion": pools[0]["version"]} if pools else {}
+    return cluster | {"currentNodeVersion": cluster["currentMasterVersion"], "nodePools": pools} | first
+
+
+def _create_cluster(store: Store, path: str, cluster: Json) -> None:
+    store.require_free(path)
+    version = resolve_version(cluster.get("initialClusterVersion"))
+    cluster |= {"initialClusterVersion": version, "currentMasterVersion": version}
+    _assign_ranges(cluster, path, _join_network(store, cluster, path))
+    complete_cluster(cluster, path)
+    first = {"name": "default-pool", "initialNodeCount": cluster.get("initialNodeCount", 0)}
+    first["config"] = cluster.pop("nodeConfig", {})
+    if is_autopilot(cluster):
+        account = cluster["autoscaling"]["autoprovisioningNodePoolDefaults"]["serviceAccount"]
+        shielded = {"enableSecureBoot": True, "enableIntegrityMonitoring": True}
+        first["config"] = {"machineType": "e2-small", "serviceAccount": account, "shieldedInstanceConfig": shielded}
+        first["maxPodsConstraint"] = {"maxPodsPerNode": "32"}
+        first["autoscaling"] = {"enabled": True, "maxNodeCount": 1000, "autoprovisioned": True}
+    store[path] = cluster
+    for pool in cluster.pop("nodePools", None) or [first]:
+        _create_pool(store, f"{path}/nodePools/{pool['name']}", pool)
+
+
+def _join_network(store: Store, cluster: Json, path: str) -> Json:
+    """Returns the cluster's subnet. A project's `default` network is made on first use."""
+    _, project, _, location, *_ = path.split("/")
+    network = relative(cluster.get("network") or f"projects/{project}/global/networks/default")
+    subnets = f"projects/{project}/regions/{region_of(location)}/subnetworks"
+    subnet = relative(cluster.get("subnetwork") or f"{subnets}/{network.rpartition('/')[2]}")
+    if network.endswith("/default") and network not in store:
+        compute.create(store, network.rpartition("/")[0], {"name": "default", "autoCreateSubnetworks": True})
+    if subnet not in store and store.get(network, {}).get("autoCreateSubnetworks") and not cluster.get("subnetwork"):
+        body = {"name": subnet.rpartition("/")[2], "network": network, "ipCidrRange": "10.128.0.0/20"}
+        compute.create(store, subnets, body)
+    if subnet not in store or relative(store[subnet]["network"]) != network:
+        raise ApiError(400, f'Network "{network}" has no subnetwork "{subnet}".')
+    cluster |= {"network": network.rpartition("/")[2], "subnetwork": subnet.rpartition("/")[2]}
+    cluster["networkConfig"] = cluster.get("networkConfig", {}) | {"network": network, "subnetwork": subnet}
+    return store[subnet]
+
+
+def _range_prefix(path: str) -> str:
+    return f"gke-{path.rpartition('/')[2]}-{digest(path)[:8]}-"
+
+
+def _assign_ranges(cluster: Json, path: str, subnet: Json) -> None:
+    """Finds the named ranges on the subnet, and adds to it those that GKE makes itself."""
+    policy = cluster.setdefault("ipAllocationPolicy", {})
+    ranges = {item["rangeName"]: item["ipCidrRange"] for item in subnet.get("secondaryIpRanges") or []}
+    spare = {"cluster": f"10.{160 + 4 * len(ranges)}.0.0", "services": f"10.{240 + len(ranges)}.0.0"}
+    for use in ("cluster", "services"):
+        name, block = policy.get(f"{use}SecondaryRangeName"), policy.get(f"{use}Ipv4CidrBlock")
+        if name and name not in ranges:
+            raise ApiError(400, f'Secondary range "{name}" does not exist in subnetwork "{subnet["name"]}".')
+        if not name and not block and use == "services":
+            block = "34.118.224.0/20"
+        elif not name:
+            block = block or cluster.get("clusterIpv4Cidr") or "/14"
+            name = policy[f"{use}SecondaryRangeName"] = _range_prefix(path) + use
+            ranges[name] = str(ipaddress.ip_network(spare[use] + block, strict=False)) if block[0] == "/" else block
+        cluster[f"{use}Ipv4Cidr"] = policy[f"{use}Ipv4CidrBlock"] = ranges[name] if name else block
+    policy |= {"useIpAliases": not policy.get("useRoutes"), "stackType": policy.get("stackType") or "IPV4"}
+    subnet["secondaryIpRanges"] = [{"rangeName": name, "ipCidrRange": block} for name, block in ranges.items()]
+
+
+def _create_pool(store: Store, path: str, pool: Json) -> None:
+    store.require_free(path)
+    complete_pool(pool, path, store[_cluster_of(path)])
+    store[path] = pool
+    _place_groups(store, path, pool["locations"], pool.get("initialNodeCount", 0))
+
+
+def _place_groups(store: Store, path: str, zones: list[str], size: int) -> None:
+    """Gives a pool one instance group in each zone, which is where the provider reads its node count."""
+    pool, project = store[path], path.split("/")[1]
+    name = f"gke-{path.split('/')[5]}-{pool['name']}-{digest(path)[:8]}-grp"
+    groups = [f"projects/{project}/zones/{zone}/instanceGroupManagers/{name}" for zone in zones]
+    for gone in {relative(link) for link in pool.get("instanceGroupUrls", [])} - set(groups):
+        del store[gone]
+    for group in groups:
+        link = compute.LINK + group
+        instances = link.replace("instanceGroupManagers", "instanceGroups")
+        store.setdefault(group, {"name": name, "selfLink": link, "instanceGroup": instances, "targetSize": size})
+    pool["instanceGroupUrls"] = [compute.LINK + group for group in groups]
+
+
+def _update(store: Store, path: str, action: str, body: Json) -> None:
+    update = body.get("update", {})
+    if "desiredNodePoolId" in update:
+        path = f"{path}/nodePools/{update['desiredNodePoolId']}"
+        body = {ours: update[theirs] for theirs, ours in POOL_FIELDS_OF_A_CLUSTER_UPDATE.items() if theirs in update}
+        store[path]["autoscaling"] = update.get("desiredNodePoolAutoscaling", store[path].get("autoscaling", {}))
+    item, is_pool = store[path], "/nodePools/" in path
+    if action in SETTERS:
+        field = action[3].lower() + action[4:]
+        item[field] = body.get(field) or {}
+    elif action == "setLegacyAbac":
+        item["legacyAbac"] = {"enabled": body.get("enabled", False)}
+    elif action == "setSize":
+        item["initialNodeCount"] = body.get("nodeCount", 0)
+        resize(store, item, item["initialNodeCount"])
+    elif action:
+        raise ApiError(400, f"The fake does not serve :{action}")
+    elif is_pool:
+        update_pool(item, body)
+    else:
+        update_cluster(item, update)
+    if is_pool:
+        complete_pool(item, path, store[_cluster_of(path)])
+        _place_groups(store, path, item["locations"], store[relative(item["instanceGroupUrls"][0])]["targetSize"])
+    else:
+        complete_cluster(item, path)
+
+
+def _delete(store: Store, path: str) -> None:
+    item = store[path]
+    if "/nodePools/" in path:
+        _place_groups(store, path, [], 0)
+    else:
+        for pool in store.members(f"{path}/nodePools"):
+            _delete(store, pool)
+        subnet = store[item["networkConfig"]["subnetwork"]]
+        ranges = subnet.get("secondaryIpRanges") or []
+        subnet["secondaryIpRanges"] = [kept for kept in ranges if not kept["rangeName"].startswith(_range_prefix(path))]
+    del store[path]
