@@ -1,0 +1,1 @@
+"""Admission: resources in, findings out. No I/O, no Pulumi, no clock."""

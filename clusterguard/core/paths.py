@@ -1,0 +1,59 @@
+"""Paths into nested data, and their written form."""
+
+import re
+from typing import Any, Self
+
+Path = tuple[str | int, ...]
+
+_STEP = re.compile(r'\[name=([^\]]*)\]|\[(\d+)\]|\["([^"]*)"\]|([^.\[\]]+)')
+
+
+class Item(int):
+    """The position of a list item that is paired with its old self by name."""
+
+    name: str
+
+    def __new__(cls, position: int, name: str) -> Self:
+        item = super().__new__(cls, position)
+        item.name = name
+        return item
+
+
+def render(path: Path, *, by_name: bool = False) -> str:
+    """`a.b[0].c`, or `a.b[name=x].c` as approvals write it."""
+    text = ""
+    for step in path:
+        if by_name and isinstance(step, Item):
+            text += f"[name={step.name}]"
+        elif isinstance(step, int):
+            text += f"[{step:d}]"
+        else:
+            text += f".{step}" if text else step
+    return text
+
+
+def parse(text: str) -> Path:
+    """The inverse of `render`. It also reads Pulumi's property paths: `a["b.c"]` and `a[*]`."""
+    return tuple(
+        Item(-1, name) if name else int(position) if position else quoted or key
+        for name, position, quoted, key in _STEP.findall(text)
+    )
+
+
+def is_under(path: str, ancestor: str) -> bool:
+    """Whether one written path is another, or lies beneath it."""
+    return not ancestor or (path.startswith(ancestor) and path[len(ancestor) :][:1] in ("", ".", "["))
+
+
+def dig(data: Any, path: Path) -> Any:
+    """The value at a path, or None."""
+    for step in path:
+        if isinstance(data, dict):
+            data = data.get(step)
+        elif isinstance(data, list) and isinstance(step, Item):
+            data = next((item for item in data if dig(item, ("name",)) == step.name), None)
+        elif isinstance(data, list) and isinstance(step, int) and step < len(data):
+            data = data[step]
+        else:
+            return None
+    return data

@@ -1,0 +1,69 @@
+"""Shapes say which keys and types data may have. One shape feeds the check, its suggestions and the JSON Schema.
+
+A shape is `str`, `int`, `float`, `bool` or `object` (anything); `[shape]` for a list; or a dict of shapes by key.
+In a dict, OTHERS gives the shape of every key not named, and REQUIRED lists the keys that must be set.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from clusterguard.core.paths import Path
+from clusterguard.core.values import INVALID, Unknown
+
+Shape = Any
+Mistake = tuple[Path, str]
+
+OTHERS = "*"
+REQUIRED = "!"
+
+_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false", list: "a list", dict: "a map"}
+
+
+def loose(shape: Shape) -> Shape:
+    """The same shape, but keys that it does not name pass through, at every depth."""
+    if isinstance(shape, dict):
+        return {OTHERS: object} | {key: part if key == REQUIRED else loose(part) for key, part in shape.items()}
+    return [loose(shape[0])] if isinstance(shape, list) else shape
+
+
+def conform(value: Any, shape: Shape, mistakes: list[Mistake], path: Path = ()) -> Any:
+    """A copy that fits the shape: nulls and unknown keys are dropped, and INVALID stands for each ill-typed or missing value."""
+    found = type(value)
+    if found is shape or shape is object or found is Unknown or (found is int and shape is float):
+        return value
+    if found is list and type(shape) is list:
+        return [conform(item, shape[0], mistakes, (*path, i)) for i, item in enumerate(value)]
+    if found is not dict or type(shape) is not dict:
+        mistakes.append((path, _wrong_type(found, shape if isinstance(shape, type) else type(shape))))
+        return INVALID
+    result = {}
+    for key, item in value.items():
+        part = shape.get(OTHERS) if key == REQUIRED or key not in shape else shape[key]
+        if part is None:
+            mistakes.append(((*path, key), f"There is no such field.{suggest(key, shape)}"))
+        elif type(item) is part:
+            result[key] = item
+        elif item is not None:
+            result[key] = conform(item, part, mistakes, (*path, key))
+    for key in shape.get(REQUIRED, ()):
+        if key not in result:
+            if not any(suggest(other, [key]) for other in value.keys() - shape.keys()):
+                mistakes.append(((*path, key), "This field is required. Add it."))
+            result[key] = INVALID
+    return result
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest known word, if one is near."""
+    from difflib import get_close_matches  # Only a mistake pays for the import.
+
+    by_lower_case = {name.lower(): name for name in known if name not in (OTHERS, REQUIRED)}
+    nearest = get_close_matches(word.lower(), by_lower_case, 1)
+    return f" Did you mean {by_lower_case[nearest[0]]}?" if nearest else ""
+
+
+def _wrong_type(found: type, wanted: type) -> str:
+    # The value itself is never quoted: it may be a Secret's.
+    if wanted is str and found in (int, float, bool):
+        return f"This must be text, but YAML read {'a boolean' if found is bool else 'a number'}. Put it in quotes."
+    return f"This must be {_NAMES[wanted]}, not {_NAMES.get(found, 'empty' if found is type(None) else 'an object')}."

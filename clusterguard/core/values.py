@@ -1,0 +1,100 @@
+"""Plain data as configs, manifests and state hold it, and the values that cannot be read."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from clusterguard.core.paths import Path
+
+Data = dict[str, Any]
+
+_LONGEST_SHOWN = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """Stands where a value cannot be read. Two with the same reason and token are the same value."""
+
+    reason: str
+    token: str = ""
+    refuses: bool = False
+
+
+PENDING = Unknown("the value is not known until the update runs, and is judged then")
+INVALID = Unknown("the value has the wrong type")
+
+
+def is_empty(value: Any) -> bool:
+    return value is None or value is False or value in ("", [], {})
+
+
+def leaves(data: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    if isinstance(data, dict | list):
+        for step, value in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from leaves(value, (*path, step))
+    else:
+        yield path, data
+
+
+def map_leaves(data: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(data, dict):
+        return {key: map_leaves(value, change) for key, value in data.items()}
+    if isinstance(data, list):
+        return [map_leaves(item, change) for item in data]
+    return change(data)
+
+
+def unknown_in(data: Any) -> Unknown | None:
+    if isinstance(data, dict | list):
+        return next(filter(None, map(unknown_in, data.values() if isinstance(data, dict) else data)), None)
+    return data if isinstance(data, Unknown) else None
+
+
+def pruned(data: Any) -> Any:
+    """The data without its empty values, or None if nothing is left."""
+    if isinstance(data, dict):
+        data = {key: kept for key, value in data.items() if (kept := pruned(value)) is not None}
+    elif isinstance(data, list):
+        data = [pruned(item) for item in data]
+    return None if is_empty(data) else data
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equality that takes null, false and empty values for unset."""
+    return bool(one == other or pruned(one) == pruned(other))
+
+
+def merged(under: Any, over: Any) -> Any:
+    """`over` laid deeply on `under`. Lists replace, and a null stays, to mark a field as unset."""
+    if not (isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return under | {key: merged(under.get(key), value) for key, value in over.items()}
+
+
+def overlaid(data: Any, source: Any, path: Path) -> Any:
+    """A copy of `data` that has `source`'s value at a path, in which `*` is every key or item."""
+    if not path:
+        return source
+    step, rest = path[0], path[1:]
+    if isinstance(data, list) and isinstance(source, list):
+        chosen = [i for i in range(min(len(data), len(source))) if step in ("*", i)]
+        return [overlaid(item, source[i], rest) if i in chosen else item for i, item in enumerate(data)]
+    if not (isinstance(data, dict | None) and isinstance(source, dict | None)):
+        return data
+    ours, theirs = data or {}, source or {}
+    keys = [*ours, *theirs] if step == "*" else [step]
+    result = ours | {key: overlaid(ours.get(key), theirs.get(key), rest) for key in keys}
+    return {key: value for key, value in result.items() if value is not None} or (None if data is None else {})
+
+
+def show(value: Any) -> str:
+    """A value as a message quotes it. A long one is never cut short, since half a secret escapes redaction."""
+    if value is None:
+        return "unset"
+    text = json.dumps(value, ensure_ascii=False, default=lambda _: "(unknown)")
+    return text if len(text) <= _LONGEST_SHOWN else f"a value of {len(text)} characters"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
