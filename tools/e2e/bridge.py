@@ -4,6 +4,8 @@ This stands in for Pulumi's own Google and OpenStack plugins, which wrap the sam
 """
 
 import json
+import os
+import signal
 import subprocess
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -99,6 +101,14 @@ class Bridge:
         self._order_replacement(method, request, response)
         return response
 
+    def close(self) -> None:
+        """Ends the Terraform provider too, which would outlive a bridge that is killed."""
+        for children in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
+            for child in children.read_text().split():
+                os.kill(int(child), signal.SIGKILL)
+        self.process.kill()
+        self.process.communicate()
+
     @staticmethod
     def _translated(request: Any, token: str, naming: Naming) -> Any:
         translated = type(request)()
@@ -137,11 +147,20 @@ class Bridge:
     def input_schema(self, token: str) -> dict[str, Any]:
         return dict(self.schema["resources"][Naming.of(token).token]["inputProperties"])
 
+    def output_schema(self, token: str) -> dict[str, Any]:
+        return dict(self.schema["resources"][Naming.of(token).token]["properties"])
+
     def nested_schema(self, property_schema: Mapping[str, Any]) -> dict[str, Any] | None:
         """The properties of an object, or of a list's objects."""
+        nested = self._referenced_type(property_schema)
+        return dict(nested.get("properties", {})) if nested else None
+
+    def required_fields(self, property_schema: Mapping[str, Any]) -> list[str]:
+        return list(self._referenced_type(property_schema).get("required", []))
+
+    def _referenced_type(self, property_schema: Mapping[str, Any]) -> Any:
         reference = property_schema.get("items", property_schema).get("$ref", "")
-        nested = self.schema.get("types", {}).get(reference.removeprefix("#/types/").replace("%2F", "/"))
-        return None if nested is None else dict(nested.get("properties", {}))
+        return self.schema.get("types", {}).get(reference.removeprefix("#/types/").replace("%2F", "/"), {})
 
     def ignored_inputs(self, token: str, inputs: Mapping[str, Any]) -> list[str]:
         """The paths that this provider lacks, being beta or newer. The bridge drops them without a word."""

@@ -1,0 +1,44 @@
+"""Asking the real Google provider for a diff, with no engine."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from tools.e2e.provider_diff import Diff, GoogleProvider, InvalidInputs
+from tools.measure_replacements import CLUSTER, POOL, TABLE, measure_type, render
+
+pytestmark = pytest.mark.xdist_group("provider_diff")
+
+
+@pytest.fixture(scope="module")
+def provider():
+    with closing(GoogleProvider("fjord-retail")) as provider:
+        yield provider
+
+
+def test_edits_are_judged_against_the_state_that_a_creation_leaves(provider):
+    cluster = provider.create(CLUSTER, {"name": "web", "location": "europe-west1", "initialNodeCount": 1})
+    inputs = {"cluster": cluster.id, "nodeCount": 1}
+    pool = provider.state_after_create(POOL, inputs)
+    assert [found["name"] for found in provider.google.all("nodePools")] == ["default-pool"]
+
+    assert provider.diff(pool, inputs) == Diff([], [])
+    assert provider.diff(pool, inputs | {"nodeConfig": {"diskSizeGb": 100}}) == Diff([], [])
+    assert provider.diff(pool, inputs | {"nodeCount": 2}) == Diff(["nodeCount"], [])
+    assert provider.diff(pool, inputs | {"nodeConfig": {"spot": True}}).replacing == ["nodeConfig"]
+    with pytest.raises(InvalidInputs, match="at least"):
+        provider.diff(pool, inputs | {"nodeCount": -1})
+
+
+def test_measuring_corrects_a_wrong_entry_and_keeps_the_rest(provider):
+    kept = {
+        "nodeConfig.machineType": {"effect": "update", "basis": "plan", "note": "Recreates nodes."},
+        "ignoreNodeCountChanges": {"effect": "update", "basis": "source"},
+    }
+    measured = measure_type(provider, POOL, kept | {"nodeConfig.spot": {"effect": "update", "basis": "plan"}})
+    assert measured == kept | {"nodeConfig.spot": {"effect": "replace", "basis": "plan"}}
+
+
+def test_the_table_is_written_as_it_is_laid_out():
+    assert render(json.loads(TABLE.read_text())) == TABLE.read_text()
