@@ -40,7 +40,13 @@ def admit(
     """Judges a change. With `only`, it judges those resources alone, and the rest are their context."""
     run = _Admission(old, new, today, deploying)
     roots = [root for key, root in run.context.roots.items() if only is None or key in only]
-    findings = [*old.findings, *new.findings, *run.comparison.mistakes, *run.compare(roots), *run.provider_replacements()]
+    findings = [
+        *old.findings,
+        *new.findings,
+        *run.comparison.mistakes,
+        *run.compare(roots),
+        *run.provider_replacements(),
+    ]
     if only is None:
         findings += run.removals()
     findings += run.validate(roots)

@@ -14,8 +14,8 @@ from clusterguard.core.shapes import REQUIRED
 from clusterguard.core.values import Data, pruned, show, unknown_in
 
 APPROVAL_SHAPE = {
-    **dict.fromkeys(("path", "resource", "replace", "reason"), str),
-    **{"from": object, "to": object, "remove": bool, "add": bool},
+    **dict.fromkeys(("path", "resource", "stack", "replace", "reason"), str),
+    "from": object, "to": object, "remove": bool, "add": bool,
     REQUIRED: ["reason"],
 }
 

@@ -80,11 +80,12 @@ def interpret(
 
     read_exceptions(ours, version, mistakes)
     for path, text in mistakes:
-        version.findings.append(SHAPE.finding(_origin(platforms, path, source), path, text, remedy=""))
+        version.findings.append(SHAPE.finding(origin_of(platforms, path, source), path, text, remedy=""))
     return version
 
 
-def _origin(platforms: Iterable[Platform], path: Path, source: Source | None) -> Origin:
+def origin_of(platforms: Iterable[Platform], path: Path, source: Source | None) -> Origin:
+    """The origin of the entry or member that a config path lies in."""
     in_member = len(path) > 3 and any((path[0], path[2]) == (each.key, each.members) for each in platforms)
     return Origin.of_entry(path[: 4 if in_member else 2], source)
 

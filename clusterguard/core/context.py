@@ -14,9 +14,7 @@ T = TypeVar("T")
 class Context:
     """One version of every resource under judgement, each as its root Field."""
 
-    def __init__(
-        self, roots: Iterable[Field], deployed: Mapping[Key, Resource], today: date, deploying: bool
-    ) -> None:
+    def __init__(self, roots: Iterable[Field], deployed: Mapping[Key, Resource], today: date, deploying: bool) -> None:
         self.roots = {root.resource.key: root for root in roots}
         self.today = today
         self.deploying = deploying

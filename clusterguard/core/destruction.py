@@ -64,7 +64,10 @@ class Destruction:
             message = f"This is removed, which deletes {describe(lost)}."
             remedy = self._rename_hint(first, staying.get(first.owner)) + REMOVED.remedy
             details = {"severity": first.kind.removal, "remedy": remedy, "destroys": describe(lost)}
-            yield REMOVED.finding(origin, written, message, approval=request(origin, written, remove=True), **details), lost
+            yield (
+                REMOVED.finding(origin, written, message, approval=request(origin, written, remove=True), **details),
+                lost,
+            )
 
     def _rename_hint(self, old: Resource, owner: Key) -> str:
         candidates = self._additions.get((old.kind, owner), [])[:3]

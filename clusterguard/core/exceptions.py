@@ -67,7 +67,10 @@ def _waiver_fault(terms: Data) -> tuple[str, ...]:
     if not rule:
         return "rule", f"There is no such rule.{suggest(terms['rule'], RULES)} `clusterguard rules` lists them."
     if rule.category not in (VALIDATION, HARDENING):
-        return "rule", "Only validation and hardening rules can be waived. Approve a change, and correct a schema error."
+        return (
+            "rule",
+            "Only validation and hardening rules can be waived. Approve a change, and correct a schema error.",
+        )
     with suppress(ValueError):
         _date(terms["until"])
         return ()

@@ -113,5 +113,3 @@ class Resource:
     @property
     def kind(self) -> Kind:
         return self.key.kind
-
-

@@ -1,0 +1,74 @@
+"""How GKE's rules are declared: validation always ratchets, and a pool's rules reach inline pools too."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from typing import Any
+
+from clusterguard.core.context import Context
+from clusterguard.core.fields import Field, Problem
+from clusterguard.core.resources import Kind
+from clusterguard.core.rules import VALIDATION, Category, Check, rule
+from clusterguard.platforms.gke.kinds import CLUSTER, POOL
+
+API = "https://cloud.google.com/kubernetes-engine/docs/reference/rest/v1beta1/projects.locations.clusters"
+PROVIDER = "https://github.com/hashicorp/terraform-provider-google-beta/tree/main/google-beta/services/container"
+
+
+def gke_rule(
+    id: str, kinds: Kind | tuple[Kind, ...] = CLUSTER, category: Category = VALIDATION, **details: Any
+) -> Callable[[Check], Check]:
+    return rule(id, kinds, category, **{"ratchets": True, "source": API} | details)
+
+
+def pool_rule(
+    id: str, category: Category = VALIDATION, *, first_pool: bool = False, **details: Any
+) -> Callable[[Check], Check]:
+    """A rule for each pool. With `first_pool`, the cluster counts as one too if it keeps its own `nodeConfig`."""
+
+    def register(check: Check) -> Check:
+        @wraps(check)
+        def on_inline_pools(cluster: Field, context: Context) -> Iterator[Problem]:
+            for pool in inline_pools(cluster):
+                yield from check(pool, context)
+            if first_pool and keeps_first_pool(cluster):
+                yield from check(cluster, context)
+
+        @wraps(check)
+        def on_any(root: Field, context: Context) -> Iterable[Problem]:
+            if root.resource.kind is POOL:
+                return check(root, context)
+            return (
+                ()
+                if root.raw.get("removeDefaultNodePool") and "nodePools" not in root.raw
+                else on_inline_pools(root, context)
+            )
+
+        gke_rule(id, (POOL, CLUSTER), category, **details)(on_any)
+        return check
+
+    return register
+
+
+def inline_pools(cluster: Field) -> list[Field]:
+    return cluster["nodePools"].items() if "nodePools" in cluster.raw else []
+
+
+def pools_of(cluster: Field, context: Context) -> list[Field]:
+    return context.members(cluster, POOL) + inline_pools(cluster)
+
+
+def keeps_first_pool(cluster: Field) -> bool:
+    return not (cluster["removeDefaultNodePool"].flag or cluster["enableAutopilot"].flag or inline_pools(cluster))
+
+
+def cluster_of(pool: Field, context: Context) -> Field | None:
+    return context.roots[pool.resource.key] if pool.resource.kind is CLUSTER else context.owner(pool)
+
+
+def is_ignored(field: Field) -> bool:
+    return any(field.path[: len(path)] == path for path in field.resource.ignored)
+
+
+def choice(field: Field, *accepted: str) -> Iterator[Problem]:
+    if field.raw is not None and field.text not in accepted:
+        yield field.problem(f"This must be one of {', '.join(accepted)}.")

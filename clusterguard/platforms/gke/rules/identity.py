@@ -1,0 +1,138 @@
+"""Names and locations."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from clusterguard.core.context import Context
+from clusterguard.core.fields import Field, Problem
+from clusterguard.core.resources import Resource
+from clusterguard.core.values import show
+from clusterguard.platforms.gke.kinds import ACCOUNT, CLUSTER, NETWORK, POOL
+from clusterguard.platforms.gke.names import LONGEST_AUTO_NAME, is_location, is_zone, region_of
+from clusterguard.platforms.gke.rules.declare import cluster_of, gke_rule, inline_pools, pool_rule
+
+_NAME = re.compile(r"[a-z]([a-z0-9-]*[a-z0-9])?")
+
+
+def name_fault(field: Field, name: str, longest: int, shortest: int = 1) -> Iterator[Problem]:
+    if not (_NAME.fullmatch(name) and shortest <= len(name) <= longest):
+        yield field.problem(
+            f"The name {show(name)} must be {shortest} to {longest} lower-case letters, digits and hyphens, "
+            "starting with a letter and not ending in a hyphen."
+        )
+
+
+@gke_rule("gke-name-invalid", (CLUSTER, POOL))
+def name_invalid(root: Field, context: Context) -> Iterator[Problem]:
+    """GKE refuses such a name, and a pool's only after its cluster has been built.
+
+    Choose another key or `name`. A pool with no `name` is named after its key, which leaves room for 32 characters.
+    """
+    resource = root.resource
+    for named in (root, *inline_pools(root)):
+        if named["name"].present:
+            yield from name_fault(named["name"], named["name"].text, 40)
+        if named["namePrefix"].present:
+            yield from name_fault(named["namePrefix"], named["namePrefix"].text + "0", 32)
+    if not root["name"].present and not resource.foreign and not resource.id and not context.deployed(root):
+        key = str(resource.origin.entry[-1])
+        fault = list(name_fault(root, key, LONGEST_AUTO_NAME))
+        owner = context.owner(root)
+        # A cluster whose key is its name answers for that key itself.
+        if not fault and owner and owner["name"].raw != owner.resource.name:
+            fault = list(name_fault(root, resource.name, LONGEST_AUTO_NAME))
+        yield from fault
+
+
+@pool_rule("gke-name-prefix-clash")
+def name_prefix_clash(pool: Field, context: Context) -> Iterator[Problem]:
+    """The provider refuses `namePrefix` beside `name`, and Pulumi gives every pool a name.
+
+    Take `namePrefix` out: a pool with no `name` already gets a fresh suffix when it is replaced.
+    """
+    if pool["namePrefix"].text and pool["name"].text:
+        yield pool["namePrefix"].problem("This cannot be set together with `name`.")
+    elif pool["namePrefix"].text and not pool.resource.foreign:
+        yield pool["namePrefix"].warning("This is likely to clash with the name that Pulumi makes up.")
+
+
+@gke_rule("gke-account-id-invalid", ACCOUNT)
+def account_id_invalid(account: Field, context: Context) -> Iterator[Problem]:
+    """Google refuses such a service account id.
+
+    Choose another id.
+    """
+    if account.resource.foreign and account["accountId"].present:
+        yield from name_fault(account["accountId"], account["accountId"].text, 30, 6)
+
+
+def _claims(root: Field) -> list[Any]:
+    """What no two resources of a kind may share."""
+    resource, inputs = root.resource, root.raw
+    place = [inputs.get(field) for field in ("project", "location", "name")]
+    if resource.kind is POOL:
+        place.append(resource.owner)
+    known = isinstance(inputs.get("name"), str) and (resource.kind is not POOL or resource.owner)
+    return [tuple(place)] * bool(known) + [resource.name] * (resource.kind is POOL and bool(resource.origin.entry))
+
+
+def _first_claimants(context: Context) -> dict[Any, Resource]:
+    roots = [root for kind in (CLUSTER, POOL, NETWORK) for root in reversed(context.all(kind))]
+    return {(root.resource.kind, claim): root.resource for root in roots for claim in _claims(root)}
+
+
+@gke_rule("gke-name-taken", (CLUSTER, POOL, NETWORK))
+def name_taken(root: Field, context: Context) -> Iterator[Problem]:
+    """Two resources with one name fail halfway through an update, or fight over one object.
+
+    Give one of them another key or `name`.
+    """
+    kind, claimants = root.resource.kind, context.once(_first_claimants)
+    owner = context.owner(root)
+    if kind is NETWORK and owner and any(name_taken(owner, context)):
+        return
+    for claim in _claims(root):
+        if (first := claimants[kind, claim]) is not root.resource:
+            yield root["name"].problem(f"This {kind.noun} gets the same name as that of {first.origin.name}.")
+            return
+
+
+@gke_rule("gke-location-invalid")
+def location_invalid(cluster: Field, context: Context) -> Iterator[Problem]:
+    """Any text passes the provider's preview, and a missing location falls back to whatever the machine has set.
+
+    Write a region such as europe-west1, or a zone such as europe-west1-b.
+    """
+    location = cluster["location"]
+    if not is_location(location.text):
+        yield location.problem(f"This must be a region or a zone, not {show(location.raw)}.")
+
+
+@gke_rule("gke-node-locations-invalid", (CLUSTER, POOL))
+def node_locations_invalid(root: Field, context: Context) -> Iterator[Problem]:
+    """Nodes run in zones of the cluster's own region. A zonal cluster always has its own zone, and must not list it.
+
+    List other zones of that region.
+    """
+    for holder in (root, *inline_pools(root)):
+        for zone in holder["nodeLocations"].items():
+            location = (cluster_of(root, context) or root)["location"].text
+            if not is_zone(zone.text):
+                yield zone.problem(f"This must be a zone, not {show(zone.raw)}.")
+            elif is_location(location) and region_of(zone.text) != region_of(location):
+                yield zone.problem(f"The zone {zone.text} is not in {region_of(location)}.")
+            elif holder is root and root.resource.kind is CLUSTER and zone.text == location:
+                yield zone.problem(f"The zone {location} is the cluster's own.")
+
+
+@gke_rule("gke-pool-misplaced", POOL)
+def pool_misplaced(pool: Field, context: Context) -> Iterator[Problem]:
+    """A pool lives in its cluster's project and location.
+
+    Take the field out. To choose a pool's zones, use `nodeLocations`.
+    """
+    cluster = context.owner(pool)
+    for name in ("project", "location") if cluster and not pool.resource.foreign else ():
+        if cluster and pool[name].raw != cluster[name].raw and pool[name].text != cluster[name].text:
+            yield pool[name].problem(f"This must be the cluster's, {show(cluster[name].text)}.")

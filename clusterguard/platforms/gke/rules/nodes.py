@@ -1,0 +1,228 @@
+"""A pool's size, disks, labels and upgrade settings."""
+
+import re
+from collections.abc import Iterator
+
+from clusterguard.core.context import Context
+from clusterguard.core.fields import Field, Problem
+from clusterguard.core.values import show
+from clusterguard.platforms.gke.kinds import CLUSTER, POOL
+from clusterguard.platforms.gke.rules.declare import (
+    PROVIDER,
+    choice,
+    cluster_of,
+    gke_rule,
+    inline_pools,
+    is_ignored,
+    pool_rule,
+)
+from clusterguard.platforms.gke.rules.identity import name_fault
+from clusterguard.platforms.gke.rules.versions import control_plane_version, parse
+
+_LABEL_NAME = r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,61}[A-Za-z0-9])?"
+_DNS_LABEL = r"[a-z0-9]([a-z0-9-]*[a-z0-9])?"
+_LABEL_KEY = re.compile(rf"((?=[^/]{{1,253}}/){_DNS_LABEL}(\.{_DNS_LABEL})*/)?{_LABEL_NAME}")
+_LABEL_VALUE = re.compile(f"({_LABEL_NAME})?")
+_KUBERNETES_KEY = re.compile(r"(.*\.)?(kubernetes|k8s)\.io/.*")
+_KUBELET_KEY = re.compile(r"(.*\.)?(node|kubelet)\.kubernetes\.io/.*")
+_GKE_KEY = re.compile(
+    r"cloud\.google\.com/(gke-(nodepool|os-distribution|preemptible|spot|accelerator|boot-disk)|machine-family)"
+)
+_RESOURCE_LABEL = re.compile(r"[\w-]*")
+_METADATA_KEY = re.compile(r"[A-Za-z0-9_-]{1,127}")
+_RESERVED_METADATA = frozenset(
+    ["cluster-location", "cluster-name", "cluster-uid", "configure-sh", "containerd-configure-sh", "enable-oslogin", "enable-os-login", "gci-ensure-gke-docker", "gci-metrics-enabled", "gci-update-strategy", "instance-template", "kube-env", "startup-script", "user-data", "disable-address-manager", "windows-startup-script-ps1", "common-psm1", "k8s-node-setup-psm1", "install-ssh-psm1", "user-profile-psm1"]
+)
+_REFUSED_DISKS = {
+    **dict.fromkeys(("n4", "c4", "c4a"), ("pd-balanced", "pd-standard", "pd-ssd")),
+    **dict.fromkeys(("e2", "n2", "t2d"), ("hyperdisk-balanced",)),
+    "c3": ("pd-standard",),
+}
+_LARGER_DISKS_FROM = (1, 36, 2, 2933000)
+
+
+@pool_rule("gke-autoscaling-invalid")
+def autoscaling_invalid(pool: Field, context: Context) -> Iterator[Problem]:
+    """Autoscaling takes bounds per zone or in total, never both. The provider's preview checks none of this.
+
+    Set `minNodeCount` and `maxNodeCount`, or `totalMinNodeCount` and `totalMaxNodeCount`, with 0 <= min <= max.
+    """
+    scaling = pool["autoscaling"]
+    if not scaling.present:
+        return
+    per_zone = scaling["minNodeCount"], scaling["maxNodeCount"]
+    total = scaling["totalMinNodeCount"], scaling["totalMaxNodeCount"]
+    in_total = bool(total[0].number or total[1].number)
+    least, most = total if in_total else per_zone
+    if in_total and (per_zone[0].number or per_zone[1].number):
+        yield scaling.problem("This has bounds both per zone and in total.")
+    elif least.number < 0:
+        yield least.problem(f"The minimum cannot be {least.number}.")
+    elif most.number <= 0:
+        yield most.problem("The maximum must be above 0.")
+    elif least.number > most.number:
+        yield least.problem(f"The minimum, {least.number}, is above the maximum, {most.number}.")
+    yield from choice(scaling["locationPolicy"], "BALANCED", "ANY")
+
+
+@pool_rule("gke-node-count-conflict", source=PROVIDER)
+def node_count_conflict(pool: Field, context: Context) -> Iterator[Problem]:
+    """`nodeCount` holds a pool at one size, so each update undoes what the autoscaler did.
+
+    Keep `nodeCount` alone for a fixed pool, or `autoscaling` alone for one that scales.
+    """
+    count, first = pool["nodeCount"], pool["initialNodeCount"]
+    if count.number < 0:
+        yield count.problem(f"A pool cannot have {count.number} nodes.")
+    elif count.present and not is_ignored(count):
+        if pool["autoscaling"].present and not pool["ignoreNodeCountChanges"].flag:
+            yield count.problem("This fixes the size of a pool that autoscales.")
+        elif count.number > 0 and first.number > 0 and not (pool.resource.foreign and pool.old.present):
+            yield first.problem("This and `nodeCount` cannot both be above 0.", "Keep one of them.")
+
+
+@gke_rule("gke-max-pods-invalid", (CLUSTER, POOL))
+def max_pods_invalid(root: Field, context: Context) -> Iterator[Problem]:
+    """A node runs 8 to 512 pods.
+
+    Choose a number in that range. The default is 110.
+    """
+    for field in (root["defaultMaxPodsPerNode"], *(pool["maxPodsPerNode"] for pool in (root, *inline_pools(root)))):
+        if field.present and not 8 <= field.number <= 512:
+            yield field.problem(f"This must be 8 to 512, not {field.number}.")
+
+
+@pool_rule("gke-boot-disk-invalid", first_pool=True)
+def boot_disk_invalid(pool: Field, context: Context) -> Iterator[Problem]:
+    """GKE can accept a disk that the machine cannot boot from, and then no node starts.
+
+    Use hyperdisk-balanced on N4, C4 and C4A machines, and pd-balanced on E2, N2, T2D and C3, of at least 15 GB.
+    """
+    nodes = pool["nodeConfig"]
+    for disk in (nodes["diskType"], nodes["bootDisk.diskType"]):
+        family = nodes["machineType"].text.partition("-")[0] or "e2" if disk.present else ""
+        if disk.text in _REFUSED_DISKS.get(family, ()):
+            yield disk.problem(f"{family.upper()} machines cannot boot from {disk.text}.")
+    for size in (nodes["diskSizeGb"], nodes["bootDisk.sizeGb"]):
+        if size.present and size.number < 15:
+            cluster = cluster_of(pool, context)
+            version = parse(pool["version"].text) or (control_plane_version(cluster, context) if cluster else ())
+            least = 15 if version >= _LARGER_DISKS_FROM else 12
+            if size.number < least:
+                yield size.problem(f"A boot disk needs at least {least} GB, not {size.number}.")
+
+
+@pool_rule("gke-node-label-invalid", first_pool=True)
+def node_label_invalid(pool: Field, context: Context) -> Iterator[Problem]:
+    """Node labels follow Kubernetes' syntax, take 1,024 characters in all, and stay clear of reserved keys.
+
+    Use a key under your own domain, and a value of at most 63 letters, digits, `-`, `_` and `.`.
+    """
+    labels = pool["nodeConfig.labels"]
+    for key, value in labels.entries():
+        if not _LABEL_KEY.fullmatch(key):
+            yield value.problem("This is not a Kubernetes label key.")
+        elif _KUBELET_KEY.fullmatch(key) or (key.startswith("cloud.google.com/gke-") and not _GKE_KEY.fullmatch(key)):
+            yield value.warning("GKE may keep this key for itself.")
+        elif _KUBERNETES_KEY.fullmatch(key) or _GKE_KEY.fullmatch(key):
+            yield value.problem("This key is reserved.")
+        elif not _LABEL_VALUE.fullmatch(value.text):
+            yield value.problem(f"{show(value.raw)} is not a Kubernetes label value.")
+    if labels.present and (length := sum(len(key) + len(value.text) for key, value in labels.entries())) > 1024:
+        yield labels.problem(f"The labels take {length} characters.", "Shorten them to 1,024.")
+
+
+@gke_rule("gke-resource-label-invalid", (CLUSTER, POOL))
+def resource_label_invalid(root: Field, context: Context) -> Iterator[Problem]:
+    """Google takes 64 labels, in lower case. The provider's preview does not check them.
+
+    Use at most 63 lower-case letters, digits, `_` and `-`, and start each key with a letter.
+    """
+    for labels in (
+        root["resourceLabels"],
+        *(pool["nodeConfig.resourceLabels"] for pool in (root, *inline_pools(root))),
+    ):
+        entries = labels.entries()
+        if len(entries) > 64:
+            yield labels.warning(f"There are {len(entries)} labels, and Google is likely to refuse more than 64.")
+        for key, value in entries:
+            texts = (key, value.text)
+            if not (
+                key[:1].isalpha() and all(_RESOURCE_LABEL.fullmatch(text) and text == text.lower() for text in texts)
+            ):
+                yield value.problem(f"{show(key)}: {show(value.raw)} is not a Google label.")
+            elif max(map(len, texts)) > 63:
+                yield value.warning("Google is likely to refuse a key or value of more than 63 characters.")
+
+
+@pool_rule("gke-taint-invalid", first_pool=True, source=PROVIDER)
+def taint_invalid(pool: Field, context: Context) -> Iterator[Problem]:
+    """GKE spells taint effects in its own way, not as Kubernetes does.
+
+    Write NoSchedule as NO_SCHEDULE, and so on.
+    """
+    for taint in pool["nodeConfig.taints"].items():
+        yield from choice(taint["effect"], "NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE")
+
+
+@pool_rule("gke-network-tag-invalid", first_pool=True)
+def network_tag_invalid(pool: Field, context: Context) -> Iterator[Problem]:
+    """Network tags are RFC 1035 names.
+
+    Choose another tag.
+    """
+    for tag in pool["nodeConfig.tags"].items():
+        yield from name_fault(tag, tag.text, 63)
+
+
+@pool_rule("gke-metadata-invalid", first_pool=True)
+def metadata_invalid(pool: Field, context: Context) -> Iterator[Problem]:
+    """GKE keeps some metadata keys for itself, and adds `disable-legacy-endpoints`, without which a map never settles.
+
+    Use other keys, of at most 127 letters, digits, `-` and `_`. Run start-up work in a DaemonSet.
+    """
+    metadata = pool["nodeConfig.metadata"]
+    for key in metadata.raw if isinstance(metadata.raw, dict) else ():
+        if key in _RESERVED_METADATA or not _METADATA_KEY.fullmatch(key):
+            yield metadata.at((key,)).problem(
+                f"This key is {'reserved' if key in _RESERVED_METADATA else 'not valid'}."
+            )
+    if (
+        metadata.present
+        and metadata.raw
+        and metadata["disable-legacy-endpoints"].raw is None
+        and not is_ignored(metadata)
+    ):
+        message = "Without `disable-legacy-endpoints`, every update replaces the pool."
+        yield metadata.problem(message, 'Add `disable-legacy-endpoints: "true"`.')
+
+
+@pool_rule("gke-upgrade-settings-invalid", source=PROVIDER)
+def upgrade_settings_invalid(pool: Field, context: Context) -> Iterator[Problem]:
+    """Each upgrade strategy has settings of its own, and GKE upgrades at most 20 nodes at once.
+
+    Use `maxSurge` and `maxUnavailable` with SURGE, and `blueGreenSettings` with BLUE_GREEN.
+    """
+    settings = pool["upgradeSettings"]
+    if not settings.present:
+        return
+    strategy = settings["strategy"].text or "SURGE"
+    surge, unavailable, blue_green = settings["maxSurge"], settings["maxUnavailable"], settings["blueGreenSettings"]
+    yield from choice(settings["strategy"], "SURGE", "BLUE_GREEN", "SHORT_LIVED")
+    for field in (surge, unavailable):
+        if field.number < 0:
+            yield field.problem("This cannot be negative.")
+        elif field.number and strategy != "SURGE":
+            yield field.problem("This needs the strategy SURGE.")
+    if blue_green.present and strategy != "BLUE_GREEN":
+        yield blue_green.problem("This needs the strategy BLUE_GREEN.")
+    share = blue_green["standardRolloutPolicy.batchPercentage"]
+    if (
+        isinstance(share.value, int | float)
+        and not 0 < share.value <= 1
+        and not (share.value == 0 and pool.resource.foreign)
+    ):
+        yield share.problem(f"This must be above 0 and at most 1, not {share.value}.", "Write 25% as 0.25.")
+    at_once = surge.number + unavailable.number
+    if strategy == "SURGE" and (surge.present or unavailable.present) and not 0 < at_once <= 20 and at_once >= 0:
+        yield settings.warning(f"GKE may refuse to upgrade {at_once} nodes at once.", "Make the two add up to 1 to 20.")

@@ -1,0 +1,123 @@
+"""The rules of keypairs. At deployment, `settings["found"]` is the key that the cloud has under the name, or ""."""
+
+import re
+from collections.abc import Iterator
+
+from clusterguard.core.context import Context
+from clusterguard.core.fields import Field, Problem
+from clusterguard.core.findings import ERROR
+from clusterguard.core.rules import HARDENING, IMMUTABILITY, VALIDATION, rule
+from clusterguard.core.values import show
+from clusterguard.platforms import ssh
+from clusterguard.platforms.keypair.expand import KEYPAIR, is_same_key, parse_key
+
+NOVA = "https://docs.openstack.org/api-ref/compute/#keypairs-keypairs"
+PROVIDER = "https://github.com/terraform-provider-openstack/terraform-provider-openstack"
+
+NAME = re.compile(r"(?! )[A-Za-z0-9_ -]{1,255}(?<! )")
+
+
+def _fingerprint(text: object) -> str:
+    key = parse_key(text)
+    return key.fingerprint if key else "an unreadable key"
+
+
+@rule("keypair-name-invalid", KEYPAIR, VALIDATION, source=NOVA)
+def name_invalid(keypair: Field, context: Context) -> Iterator[Problem]:
+    """The provider asks Nova for its oldest API, which refuses dots and @ in a name. A user has one key of each name.
+
+    Choose a key or `name` of up to 255 letters, digits, `_`, `-` and inner spaces, that no other keypair has.
+    """
+    name = keypair["name"]
+    if name.present and not NAME.fullmatch(name.text):
+        yield name.problem(f"Nova would refuse the name {show(name.raw)}.")
+    elif (
+        first := context.once(_first_by_name).get(name.text, keypair)
+    ) is not keypair and not keypair.resource.foreign:
+        yield name.problem(f"{first.resource.origin.name} has this name too.")
+
+
+def _first_by_name(context: Context) -> dict[object, Field]:
+    return {keypair.raw.get("name"): keypair for keypair in reversed(context.all(KEYPAIR))}
+
+
+@rule("keypair-key-invalid", KEYPAIR, VALIDATION, source=NOVA)
+def key_invalid(keypair: Field, context: Context) -> Iterator[Problem]:
+    """Nova takes one OpenSSH public key, and finds a bad one only at apply. Given none, it generates a private key,
+    which lands in the state.
+
+    Set `publicKey` to the line in a .pub file, or `publicKeyPath` to that file, relative to Pulumi.yaml.
+    """
+    field, settings = keypair["publicKey"], keypair.resource.settings
+    if {"publicKey", "publicKeyPath"} <= settings.get("written", {}).keys():
+        yield keypair["publicKeyPath"].problem("This cannot be set together with `publicKey`.", "Keep one of them.")
+    elif settings.get("unreadable"):
+        yield field.problem(f"The file cannot be read: {settings['unreadable']}.")
+    elif not field.present:
+        yield (field.warning if keypair.resource.foreign else field.problem)("No public key is given.")
+    elif "PRIVATE KEY" in field.text:
+        yield field.problem(
+            "This is a private key.", "Give its .pub file instead. If it was committed, replace the key."
+        )
+    elif not (key := parse_key(field.text)):
+        yield field.problem("This is not one whole public key: its type, one space and its base64, on one line.")
+    elif key.type.startswith("sk-") or "-cert-" in key.type:
+        yield field.warning(f"Only some versions of Nova take {key.type}.")
+
+
+@rule("keypair-key-weak", KEYPAIR, HARDENING, severity=ERROR)
+def key_weak(keypair: Field, context: Context) -> Iterator[Problem]:
+    """DSA keys, and RSA keys under 2,048 bits, are within reach of being broken.
+
+    Make a new key with `ssh-keygen -t ed25519`.
+    """
+    return ssh.weakness(keypair["publicKey"], parse_key(keypair["publicKey"].text))
+
+
+@rule("keypair-field-replaces", KEYPAIR, IMMUTABILITY, source=PROVIDER)
+def field_replaces(keypair: Field, context: Context) -> Iterator[Problem]:
+    """A keypair cannot be updated. Servers keep the key that they booted with, so replacing it rotates nothing.
+
+    Add the new key under another name, and rebuild the servers with it. To replace this one, deploy
+    `forceDelete: true` first, then approve the change.
+    """
+    for field in (keypair[name] for name in ("name", "userId", "region", "valueSpecs")):
+        if (field.present or field.path == ("valueSpecs",)) and field.changed:
+            yield Problem(field, f"{field.change}.", replaces=True)
+    key = keypair["publicKey"]
+    if key.present and key.changed and parse_key(key.text):
+        if is_same_key(key.text, key.old.text):
+            yield Problem(
+                key, "Only the comment or spacing changes, but the provider compares the text.", replaces=True
+            )
+        elif key.old.present or keypair.resource.foreign:
+            change = f"The key changes from {_fingerprint(key.was)} to {_fingerprint(key.raw)}."
+            yield Problem(key, change, replaces=True)
+        else:
+            yield key.not_checked("the deployed key cannot be read")
+
+
+@rule("keypair-name-taken", KEYPAIR, VALIDATION, source=NOVA)
+def name_taken(keypair: Field, context: Context) -> Iterator[Problem]:
+    """An existing keypair is adopted only if it holds the same key. Otherwise servers would boot with someone else's.
+
+    Choose another name, or write the key that the cloud has, or delete that keypair.
+    """
+    key, found, old = keypair["publicKey"], keypair.resource.settings.get("found"), context.deployed(keypair)
+    if not (found and parse_key(key.text)) or is_same_key(found, key.text):
+        return
+    if not (old and not old.retained and keypair.resource.key in context.replaced and is_same_key(found, key.was)):
+        name = show(keypair["name"].raw)
+        yield key.problem(
+            f"The cloud's keypair {name} is {_fingerprint(found)}, but this key is {_fingerprint(key.raw)}."
+        )
+
+
+@rule("keypair-missing", KEYPAIR, VALIDATION, source=NOVA)
+def missing(keypair: Field, context: Context) -> Iterator[Problem]:
+    """A keypair belongs to one user. One that the stack has and the cloud lacks was deleted, or is someone else's.
+
+    Run `pulumi up --refresh` to import it again, or sign in as the user who deployed it.
+    """
+    if keypair.resource.settings.get("vanished"):
+        yield keypair.warning(f"The stack has the keypair {show(keypair['name'].raw)}, but the cloud does not.")
