@@ -1,0 +1,113 @@
+"""A Shoot's view of its garden: the Secret and the cloud profile, as far as they are at hand."""
+
+import base64
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from clusterguard.core.context import Context
+from clusterguard.core.fields import Field, Problem
+from clusterguard.core.paths import dig, render
+from clusterguard.core.resources import Kind
+from clusterguard.core.shapes import Mistake
+from clusterguard.core.values import Data, show
+from clusterguard.platforms.gardener import kinds, references
+from clusterguard.platforms.gardener.provider_configs import decode
+from clusterguard.platforms.gardener.references import Link
+
+READ, UNREACHABLE = "garden_read", "garden_unreachable"
+"""Settings of a Shoot at deployment: that its context came from its garden cluster, or why it could not."""
+
+_FAMILIES = {
+    "binding": (kinds.SECRET_BINDING, kinds.CREDENTIALS_BINDING),
+    "Secret": (kinds.SECRET, kinds.INTERNAL_SECRET),
+    "cloud profile": (kinds.PROFILE, kinds.NAMESPACED_PROFILE),
+}
+_DURATION = re.compile(r"[-+]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+)")
+
+
+class Garden:
+    def __init__(self, shoot: Field, context: Context) -> None:
+        self.shoot = shoot
+        self._context = context
+
+    def find(self, kind: Kind, namespace: str, name: str) -> Field | None:
+        """An omitted namespace, on either side, matches a unique name."""
+        garden = self.shoot["context"].text if READ in self.shoot.resource.settings else ""
+        by_namespace = self._context.once(_index).get((kind, garden, name), {})
+        if namespace in by_namespace or (namespace and "" in by_namespace):
+            return by_namespace.get(namespace) or by_namespace[""]
+        return next(iter(by_namespace.values())) if not namespace and len(by_namespace) == 1 else None
+
+    def missing(self, link: Link) -> Iterator[Problem]:
+        """An object that is not there is an error, unless nothing of its sort could have been seen."""
+        settings = self.shoot.resource.settings
+        family = next(name for name, members in _FAMILIES.items() if link.kind in members)
+        if READ in settings or any(
+            self._context.all(kind) for kind in _FAMILIES[family] if UNREACHABLE not in settings
+        ):
+            yield link.field.problem(f"The {link.kind and link.kind.noun} {show(link.name)} does not exist.")
+        elif UNREACHABLE not in settings:
+            yield link.field.not_checked(f"no {family} is at hand, so the rules that need one were passed over")
+
+    @cached_property
+    def credentials(self) -> Link:
+        return references.credentials(self.shoot, self.find)
+
+    @cached_property
+    def profile(self) -> Link:
+        return references.profile(self.shoot, self.find)
+
+    @cached_property
+    def secret(self) -> dict[str, str] | None:
+        return secret_data(self.credentials.target.raw) if self.credentials.target else None
+
+    @cached_property
+    def offer(self) -> Data | None:
+        """The profile's provider config, if it is at hand and sound."""
+        config, fault = self._decoded_profile
+        return None if fault else config
+
+    @property
+    def profile_fault(self) -> str:
+        return self._decoded_profile[1]
+
+    @property
+    def _decoded_profile(self) -> tuple[Data | None, str]:
+        return self._context.once(_decode_profile, self.profile.target) if self.profile.target else (None, "")
+
+
+def secret_data(secret: object) -> dict[str, str]:
+    """A Secret's values as text. One that cannot be read counts as empty."""
+    encoded, plain = (part if isinstance(part := dig(secret, (name,)), dict) else {} for name in ("data", "stringData"))
+    data = {key: _from_base64(value) for key, value in encoded.items()}
+    return data | {key: value if isinstance(value, str) else "" for key, value in plain.items()}
+
+
+def _from_base64(value: object) -> str:
+    try:
+        return base64.b64decode(re.sub("[\r\n]", "", value), validate=True).decode(errors="replace")  # type: ignore[call-overload]
+    except (TypeError, ValueError):
+        return ""
+
+
+def _decode_profile(profile: Field, context: Context) -> tuple[Data | None, str]:
+    at = ("spec",) if profile.resource.kind is kinds.PROFILE else ("status", "cloudProfileSpec")
+    path = (*at, "providerConfig")
+    if dig(profile.raw, path) is None:
+        return None, f"{render(path)} is missing."
+    mistakes: list[Mistake] = []
+    config = decode(dig(profile.raw, path), "CloudProfileConfig", mistakes, path)
+    if isinstance(timeout := dig(config, ("requestTimeout",)), str) and not _DURATION.fullmatch(timeout):
+        mistakes.append(((*path, "requestTimeout"), "This must be a duration, such as 90s."))
+    return config, " ".join(f"{render(where)}: {text}" for where, text in mistakes[:3])
+
+
+def _index(context: Context) -> dict[tuple[Kind, str, str], dict[str, Field]]:
+    index: dict[tuple[Kind, str, str], dict[str, Field]] = defaultdict(dict)
+    for kind in kinds.CONTEXT_KINDS:
+        for root in context.all(kind):
+            namespace = "" if kind.scope else str(root["metadata.namespace"].raw or "")
+            index[kind, root.resource.settings.get("garden", ""), str(root["metadata.name"].raw)][namespace] = root
+    return index

@@ -1,0 +1,98 @@
+"""The shapes of a Shoot and of the objects that it refers to, and how a Shoot is prepared for the rules."""
+
+import copy
+from typing import Any
+
+from clusterguard.core.paths import dig
+from clusterguard.core.resources import Kind
+from clusterguard.core.shapes import OTHERS, Mistake
+from clusterguard.core.values import Data, overlaid
+from clusterguard.platforms.gardener.provider_configs import decode, texts
+from clusterguard.platforms.objects import object_kind
+
+UNDECODED = "undecoded"
+"""The key of a prepared Shoot that lists what is wrong with its provider configs."""
+
+_CORE = "core.gardener.cloud/v1beta1"
+_REFERENCE = texts("apiVersion kind name namespace")
+_VOLUME = texts("name type size") | {"encrypted": bool}
+_POOL = {
+    **texts("name updateStrategy"),
+    "minimum": int,
+    "maximum": int,
+    "zones": [str],
+    "labels": {OTHERS: str},
+    "machine": {"type": str, "image": texts("name version")},
+    "cri": texts("name"),
+    "volume": _VOLUME,
+    "dataVolumes": [_VOLUME],
+    "kubernetes": texts("version"),
+}
+_SPEC = {
+    **texts("region cloudProfileName secretBindingName credentialsBindingName seedName"),
+    "cloudProfile": texts("kind name"),
+    "controlPlane": {"highAvailability": {"failureTolerance": texts("type")}},
+    "kubernetes": {"version": str, "kubeControllerManager": {"nodeCIDRMaskSize": int}},
+    "networking": texts("type nodes pods services") | {"ipFamilies": [str]},
+    "dns": {"domain": str, "providers": [texts("type secretName") | {"primary": bool, "credentialsRef": _REFERENCE}]},
+    "provider": {"type": str, "workers": [_POOL]},
+}
+_FILLED_IN_BY_THE_SERVER = (("spec", "dns"), ("spec", "networking", "pods"), ("spec", "networking", "services"))
+_IMAGE_VERSION = ("machine", "image", "version")
+
+
+def pools_in(shoot: Any) -> list[Any]:
+    pools = dig(shoot, ("spec", "provider", "workers"))
+    return pools if isinstance(pools, list) else []
+
+
+def is_openstack(shoot: Any) -> bool:
+    """Whether the extension's rules apply. A Shoot without pools needs no infrastructure."""
+    return dig(shoot, ("spec", "provider", "type")) == "openstack" and bool(pools_in(shoot))
+
+
+def _prepare(body: Data, deployed: Data | None) -> Data:
+    if not isinstance(dig(body, ("spec", "provider")), dict):
+        return body
+    provider = (
+        body["spec"]["provider"] | {"workers": [copy.copy(pool) for pool in pools_in(body)]} if pools_in(body) else {}
+    )
+    body = body | {"spec": body["spec"] | {"provider": provider or body["spec"]["provider"]}}
+    if dig(deployed, ("metadata", "uid")):
+        body = _with_server_values(body, deployed)
+    if is_openstack(body):
+        mistakes: list[Mistake] = []
+        holders = [(provider, ("spec", "provider"), kind) for kind in ("InfrastructureConfig", "ControlPlaneConfig")]
+        holders += [(pool, ("spec", "provider", "workers", i), "WorkerConfig") for i, pool in enumerate(pools_in(body))]
+        for holder, path, kind in holders:
+            field = "providerConfig" if kind == "WorkerConfig" else kind[0].lower() + kind[1:]
+            if isinstance(holder, dict) and field in holder:
+                holder[field] = decode(holder[field], kind, mistakes, (*path, field))
+        body[UNDECODED] = mistakes
+    return body
+
+
+def _with_server_values(body: Data, deployed: Any) -> Data:
+    """What a manifest leaves out and the server filled in stays as it is when the manifest is applied."""
+    for path in _FILLED_IN_BY_THE_SERVER:
+        if dig(body, path) is None and dig(body, path[:-1]) is not None:
+            body = overlaid(body, deployed, path)
+    before = {str(dig(pool, ("name",))): pool for pool in pools_in(deployed)}
+    for pool in pools_in(body):
+        if isinstance(pool, dict) and dig(pool, _IMAGE_VERSION) is None:
+            pool.update(overlaid(pool, before.get(str(pool.get("name"))), _IMAGE_VERSION))
+    return body
+
+
+def _context(api_version: str, name: str, shape: Data, **details: Any) -> Kind:
+    return object_kind(api_version, name, shape, is_context=True, **details)
+
+
+SHOOT = object_kind(_CORE, "Shoot", {"spec": _SPEC}, prepare=_prepare, is_cluster=True)
+PROFILE = _context(_CORE, "CloudProfile", {"spec": {}}, scope=lambda body: None)
+NAMESPACED_PROFILE = _context(_CORE, "NamespacedCloudProfile", {"spec": {"parent": texts("name")}})
+SECRET_BINDING = _context(_CORE, "SecretBinding", {"secretRef": _REFERENCE})
+CREDENTIALS_BINDING = _context("security.gardener.cloud/v1alpha1", "CredentialsBinding", {"credentialsRef": _REFERENCE})
+SECRET, INTERNAL_SECRET = (_context(*names, {}) for names in (("v1", "Secret"), (_CORE, "InternalSecret")))
+
+CONTEXT_KINDS = (PROFILE, NAMESPACED_PROFILE, SECRET_BINDING, CREDENTIALS_BINDING, SECRET, INTERNAL_SECRET)

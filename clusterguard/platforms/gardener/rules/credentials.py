@@ -1,0 +1,155 @@
+"""A Shoot's binding, Secrets and cloud profile. No message quotes a Secret's value."""
+
+import re
+from collections.abc import Iterator
+
+from clusterguard.core.context import Context
+from clusterguard.core.fields import Field, Problem
+from clusterguard.core.values import show
+from clusterguard.platforms.gardener import references
+from clusterguard.platforms.gardener.garden import UNREACHABLE, Garden, secret_data
+from clusterguard.platforms.gardener.rules.declare import core_rule, openstack_rule, ratcheted, version
+
+_ID, _NAME, _SECRET = (f"applicationCredential{part}" for part in ("ID", "Name", "Secret"))
+_DNS_ALIASES = {
+    "OS_DOMAIN_NAME": "domainName",
+    "OS_PROJECT_NAME": "tenantName",
+    "OS_USERNAME": "username",
+    "OS_PASSWORD": "password",
+    "OS_APPLICATION_CREDENTIAL_ID": _ID,
+    "OS_APPLICATION_CREDENTIAL_NAME": _NAME,
+    "OS_APPLICATION_CREDENTIAL_SECRET": _SECRET,
+    "OS_AUTH_URL": "authURL",
+    "OS_CACERT": "caCert",
+}
+_URL = re.compile(r"https?://([^/?#@\s]*@)?[^/?#@\s:][^/?#@\s]*([/?#].*)?", re.IGNORECASE)
+
+
+def _gaps(secret: dict[str, str]) -> Iterator[str]:
+    has = {key for key, value in secret.items() if value}
+    yield from (f"has no {key}" for key in ("domainName", "tenantName") if key not in has)
+    by_password = {"password", "username"} <= has and _SECRET not in has
+    by_application = _SECRET in has and "password" not in has and (_ID in has or {_NAME, "username"} <= has)
+    if not (by_password or by_application):
+        yield f"must hold either username and password, or {_SECRET} with {_ID} or with {_NAME} and username"
+
+
+def _flaws(secret: dict[str, str]) -> Iterator[str]:
+    for key, value in secret.items():
+        if key not in (*_DNS_ALIASES.values(), "insecure"):
+            yield f"has the unknown key {show(key)}"
+        elif not value:
+            yield f"has an empty or unreadable {key}"
+        elif key not in ("authURL", "caCert", "insecure") and value != value.strip(
+            "\r\n" if key == "password" else None
+        ):
+            yield f"has white space around its {key}"
+    if len(secret.get("tenantName", "")) > 64:
+        yield "has a tenantName of more than 64 characters"
+    if secret.get("authURL") and not _URL.fullmatch(secret["authURL"].strip()):
+        yield "has an authURL that is not an http or https URL"
+    if secret.get("caCert") and not all(
+        f"-----{edge} CERTIFICATE-----" in secret["caCert"] for edge in ("BEGIN", "END")
+    ):
+        yield "has a caCert that is not PEM"
+    if secret.get("insecure") and secret["insecure"].strip().lower() not in ("true", "false"):
+        yield "has an insecure that is not true or false"
+    if (secret.get(_ID) or secret.get(_NAME)) and not secret.get(_SECRET):
+        yield f"names an application credential, but has no {_SECRET}"
+
+
+def _about(link: references.Link, fault: str) -> Problem:
+    return link.field.problem(f"The Secret {show(link.name)} {fault}.")
+
+
+@core_rule("gardener-garden-unreachable", source="")
+def garden_unreachable(shoot: Field, context: Context) -> Iterator[Problem]:
+    """A Shoot is judged against its garden cluster. While that cannot be read, only unchanged Shoots are admitted.
+
+    Check the context in your kubeconfig, and your access to the garden cluster.
+    """
+    if cause := shoot.resource.settings.get(UNREACHABLE):
+        report = shoot["context"].problem if shoot.raw != shoot.was else shoot["context"].warning
+        yield report(f"The garden cluster cannot be read: {cause}.")
+
+
+@openstack_rule("gardener-credentials-missing")
+def credentials_missing(shoot: Field, garden: Garden) -> Iterator[Problem]:
+    """A Shoot reaches OpenStack through a binding and the Secret that it points to. Workload identity is not supported.
+
+    Correct the name, or create the object. Offline, pass the files of both.
+    """
+    link = garden.credentials
+    if link.kind is None:
+        yield link.field.problem("The binding must point to a Secret or an InternalSecret.")
+    elif link.field.text and not link.target:
+        yield from garden.missing(link)
+
+
+@openstack_rule("gardener-credentials-incomplete")
+def credentials_incomplete(shoot: Field, garden: Garden) -> Iterator[Problem]:
+    """The Secret names a domain and a project, and holds either a password or an application credential.
+
+    Correct the Secret.
+    """
+    if garden.secret is not None:
+        yield from (_about(garden.credentials, fault) for fault in _gaps(garden.secret))
+
+
+@openstack_rule("gardener-credentials-malformed")
+def credentials_malformed(shoot: Field, garden: Garden) -> Iterator[Problem]:
+    """The extension refuses a Secret with stray keys, empty values or stray white space.
+
+    Correct the Secret.
+    """
+    link = garden.credentials
+    if link.target and garden.secret is not None:
+        edited = link.target.was is not None and secret_data(link.target.was) != garden.secret
+        touched = not shoot.old.present or link.field.changed or edited
+        yield from (ratcheted(_about(link, fault), touched) for fault in _flaws(garden.secret))
+
+
+@openstack_rule("gardener-version-unsupported")
+def version_unsupported(shoot: Field, garden: Garden) -> Iterator[Problem]:
+    """A Shoot needs a Kubernetes version, and application credentials need 1.19 or later.
+
+    Write a version that the cloud profile offers, such as 1.34.1.
+    """
+    field = shoot["spec.kubernetes.version"]
+    if not version(field.text):
+        yield field.problem(f"This must be a version, not {show(field.raw)}.")
+    elif version(field.text) < (1, 19) and (garden.secret or {}).get(_SECRET):
+        yield field.problem(f"Kubernetes {field.text} cannot use the Secret's application credential.")
+
+
+@openstack_rule("gardener-dns-credentials-invalid")
+def dns_credentials_invalid(shoot: Field, garden: Garden) -> Iterator[Problem]:
+    """A primary Designate provider needs a Secret of its own in the Shoot's namespace, with an `authURL`.
+
+    Point `credentialsRef` to such a v1 Secret.
+    """
+    for link in references.dns_credentials(shoot, garden.find):
+        if not (link.kind and link.name):
+            yield link.field.problem("This must name a v1 Secret.")
+        elif not link.target:
+            yield from garden.missing(link)
+        else:
+            data = secret_data(link.target.raw)
+            secret = {_DNS_ALIASES[key]: data.pop(key) for key in _DNS_ALIASES if key in data} | data
+            faults = [*_gaps(secret), *_flaws(secret), *["has no authURL"] * ("authURL" not in secret)]
+            yield from (_about(link, fault) for fault in faults)
+
+
+@openstack_rule("gardener-profile-invalid")
+def profile_invalid(shoot: Field, garden: Garden) -> Iterator[Problem]:
+    """The cloud profile says which floating pools, load balancers and server groups are on offer.
+
+    Name a profile that exists and has a sound `providerConfig`. Offline, pass its file.
+    """
+    link = garden.profile
+    if not (link.kind and link.name):
+        yield link.field.problem("This must name a CloudProfile or a NamespacedCloudProfile.")
+    elif not link.target:
+        yield from garden.missing(link)
+    elif garden.profile_fault:
+        yield link.field.problem(f"The profile {show(link.name)} cannot be used. {garden.profile_fault}")

@@ -1,0 +1,112 @@
+"""Whether EKS Anywhere would take a machine config's hardware, image and users."""
+
+from collections.abc import Iterator
+
+from clusterguard.core.context import Context
+from clusterguard.core.fields import Field, Problem
+from clusterguard.core.findings import ERROR, WARNING
+from clusterguard.core.rules import HARDENING, VALIDATION, rule
+from clusterguard.core.values import show
+from clusterguard.platforms import ssh
+from clusterguard.platforms.tinkerbell.kinds import MACHINE_CONFIG, SOURCE, authorized_key
+from clusterguard.platforms.tinkerbell.uri import request_uri_host
+
+
+@rule("tinkerbell-name-missing", MACHINE_CONFIG, VALIDATION, source=SOURCE)
+def name_missing(config: Field, context: Context) -> Iterator[Problem]:
+    """A cluster refers to its machine configs by name.
+
+    Give it a name.
+    """
+    if not config["metadata.name"].text:
+        yield config["metadata.name"].problem("The name is missing.")
+
+
+@rule("tinkerbell-hardware-choice-invalid", MACHINE_CONFIG, VALIDATION, source=SOURCE)
+def hardware_choice_invalid(config: Field, context: Context) -> Iterator[Problem]:
+    """Hardware is chosen by one label, or by an affinity with at least one required term, and never by both.
+
+    Give `hardwareSelector` one entry, or use `hardwareAffinity` alone.
+    """
+    selector, affinity = config["spec.hardwareSelector"], config["spec.hardwareAffinity"]
+    labels = len(selector.entries())
+    if affinity.present and labels:
+        yield affinity.problem("This cannot be set together with `hardwareSelector`.")
+    if labels > 1 or not (labels or affinity.present):
+        yield selector.problem(f"This must have one entry, not {labels}.")
+    if affinity.present and not affinity["required"].items():
+        yield affinity["required"].problem("An affinity needs a required term.")
+
+
+@rule("tinkerbell-affinity-invalid", MACHINE_CONFIG, VALIDATION, source=SOURCE)
+def affinity_invalid(config: Field, context: Context) -> Iterator[Problem]:
+    """Affinity terms are Kubernetes label selectors, and preferred ones weigh 1 to 100.
+
+    Use In or NotIn with values, or Exists or DoesNotExist with none.
+    """
+    affinity = config["spec.hardwareAffinity"]
+    preferred = affinity["preferred"].items()
+    for term in (*affinity["required"].items(), *(each["hardwareAffinityTerm"] for each in preferred)):
+        for expression in term["labelSelector.matchExpressions"].items():
+            operator, values = expression["operator"], expression["values"]
+            if operator.text not in ("In", "NotIn", "Exists", "DoesNotExist"):
+                yield operator.problem(f"{show(operator.raw)} is not an operator.")
+            elif bool(values.items()) != (operator.text in ("In", "NotIn")):
+                yield values.problem(f"{operator.text} takes {'no' if values.items() else 'one or more'} values.")
+    for weight in (each["weight"] for each in preferred):
+        if not 1 <= weight.number <= 100:
+            yield weight.problem(f"The weight is {weight.number}.", "Choose one from 1 to 100.")
+
+
+@rule("tinkerbell-os-invalid", MACHINE_CONFIG, VALIDATION, source=SOURCE)
+def os_invalid(config: Field, context: Context) -> Iterator[Problem]:
+    """EKS Anywhere runs three operating systems, and fetches the image from a URL.
+
+    Choose ubuntu, redhat or bottlerocket, in lower case.
+    """
+    family, image = config["spec.osFamily"], config["spec.osImageURL"]
+    if family.text not in ("ubuntu", "redhat", "bottlerocket"):
+        yield family.problem(f"{show(family.raw)} is not a family.")
+    if image.text and request_uri_host(image.text) is None:
+        yield image.problem("This is not a URL.", "Write it in full, as in https://images.example.org/ubuntu.gz.")
+
+
+@rule("tinkerbell-user-missing", MACHINE_CONFIG, VALIDATION, source=SOURCE)
+def user_missing(config: Field, context: Context) -> Iterator[Problem]:
+    """A machine needs a user, and a new one needs that user's SSH key.
+
+    Add a user with a `name` and `sshAuthorizedKeys`.
+    """
+    users = config["spec.users"]
+    if not users.items():
+        yield users.problem("There are no users.")
+    elif not config.old.present and not users[0]["sshAuthorizedKeys"][0].text:
+        yield users[0]["sshAuthorizedKeys"].problem("The first user has no key.")
+
+
+@rule("tinkerbell-bottlerocket-users", MACHINE_CONFIG, VALIDATION, severity=WARNING, source=SOURCE)
+def bottlerocket_users(config: Field, context: Context) -> Iterator[Problem]:
+    """A Bottlerocket machine takes only the user ec2-user and one key. No one else can sign in.
+
+    Keep one user, named ec2-user, with one key.
+    """
+    for position, user in enumerate(
+        config["spec.users"].items() if config["spec.osFamily"].text == "bottlerocket" else ()
+    ):
+        if position:
+            yield user.problem("Bottlerocket passes over this user.")
+        elif user["name"].text != "ec2-user":
+            yield user["name"].problem(f"Bottlerocket's user is ec2-user, not {show(user['name'].raw)}.")
+        if not position and len(keys := user["sshAuthorizedKeys"].items()) > 1:
+            yield keys[1].problem("Bottlerocket takes only the first key.")
+
+
+@rule("tinkerbell-key-weak", MACHINE_CONFIG, HARDENING, severity=ERROR)
+def key_weak(config: Field, context: Context) -> Iterator[Problem]:
+    """DSA keys, and RSA keys under 2,048 bits, are within reach of being broken.
+
+    Make a new key with `ssh-keygen -t ed25519`.
+    """
+    for user in config["spec.users"].items():
+        for key in user["sshAuthorizedKeys"].items():
+            yield from ssh.weakness(key, authorized_key(key.text))
