@@ -1,0 +1,1 @@
+"""Files, state and git in; versions to judge out."""

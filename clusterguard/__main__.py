@@ -1,0 +1,5 @@
+import sys
+
+from clusterguard.cli import main
+
+sys.exit(main())

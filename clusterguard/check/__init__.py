@@ -1,0 +1,1 @@
+"""The offline door: files in, one verdict out. Nothing here imports Pulumi."""

@@ -1,0 +1,74 @@
+"""The command line. Each command is a module of `clusterguard.commands`, imported only when it runs."""
+
+import argparse
+import gc
+import importlib
+import io
+import os
+import sys
+
+from clusterguard import VERSION
+from clusterguard.readers.errors import InputError
+from clusterguard.reports import FORMATS
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="clusterguard", description="Refuses invalid and destructive changes to clusters."
+    )
+    top.add_argument("--version", action="version", version=f"clusterguard {VERSION}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, text: str, epilog: str | None = None) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=text, description=text, epilog=epilog)
+
+    check = command("check", "judge stack files, manifests or a plan", "exit 0: admitted; 1: refused; 2: could not run")
+    check.add_argument(
+        "files", nargs="*", metavar="FILE", help="a file, a folder, or - for standard input (default: .)"
+    )
+    deployed = check.add_mutually_exclusive_group()
+    deployed.add_argument(
+        "--old", action="append", default=[], metavar="FILE", help="the deployed version, or a stack export"
+    )
+    deployed.add_argument("--base", metavar="GIT_REF", help="take the deployed version from git, and find what changed")
+    check.add_argument(
+        "--exceptions", metavar="FILE", help="approvals and waivers for manifests, plans and deleted stacks"
+    )
+    check.add_argument("--format", choices=FORMATS, default="text")
+
+    command("rules", "list the rules").add_argument("prefix", nargs="?", default="", help="such as gke or kops-etcd")
+    command("explain", "say why a rule exists, and what to do about it").add_argument("rule")
+    command("init", "write a small Pulumi project").add_argument("folder", metavar="DIR")
+    command("adopt", "write the config that adopts a plain program's GKE clusters").add_argument(
+        "state", metavar="STATE.json"
+    )
+    command("packs", "print the folder of the policy packs")
+    command("schema", "print the JSON Schema of a stack file")
+    sandbox = command(
+        "sandbox", "run pulumi against a simulated cloud", "example: clusterguard sandbox -- up --stack dev"
+    )
+    sandbox.add_argument("arguments", nargs=argparse.REMAINDER, metavar="-- PULUMI_ARGUMENTS")
+    return top
+
+
+def main() -> int:
+    gc.disable()  # A run is short, and builds almost no cycles.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    options, more = parser().parse_known_args()
+    if more and (options.command != "check" or any(word.startswith("-") and word != "-" for word in more)):
+        parser().error(f"unrecognized arguments: {' '.join(more)}")
+    if more:
+        options.files += more  # argparse takes no file after an option once it has taken one before.
+    try:
+        return int(importlib.import_module(f"clusterguard.commands.{options.command}").run(options))
+    except InputError as error:
+        from clusterguard.reports.wording import printable
+
+        print(f"clusterguard: {printable(str(error))}", file=sys.stderr)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 2
