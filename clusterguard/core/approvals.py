@@ -15,7 +15,10 @@ from clusterguard.core.values import Data, pruned, show, unknown_in
 
 APPROVAL_SHAPE = {
     **dict.fromkeys(("path", "resource", "stack", "replace", "reason"), str),
-    "from": object, "to": object, "remove": bool, "add": bool,
+    "from": object,
+    "to": object,
+    "remove": bool,
+    "add": bool,
     REQUIRED: ["reason"],
 }
 

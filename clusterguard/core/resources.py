@@ -36,6 +36,8 @@ class Kind:
     """Whether deletion protection applies."""
     is_context: bool = False
     """Whether rules only read it. Such an object is never deployed, and may come and go."""
+    can_overlap: bool = False
+    """Whether a replacement under another name can be made before the old one is deleted."""
     is_disposable: bool = False
     """Whether it holds nothing, so that the provider may replace it freely."""
 

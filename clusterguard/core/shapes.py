@@ -17,6 +17,7 @@ OTHERS = "*"
 REQUIRED = "!"
 
 _NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false", list: "a list", dict: "a map"}
+_JSON_TYPES = {int: "integer", float: "number", bool: "boolean"}
 
 
 def loose(shape: Shape) -> Shape:
@@ -51,6 +52,19 @@ def conform(value: Any, shape: Shape, mistakes: list[Mistake], path: Path = ()) 
                 mistakes.append(((*path, key), "This field is required. Add it."))
             result[key] = INVALID
     return result
+
+
+def json_schema(shape: Shape) -> dict[str, Any]:
+    """The shape for editors. Nothing is required and anything may be null, as shared settings fill in and null unsets."""
+    if isinstance(shape, list):
+        return {"type": ["array", "null"], "items": json_schema(shape[0])}
+    if shape is str:  # Wherever text goes, a `secure:` value can.
+        return {"type": ["string", "null", "object"], "required": ["secure"]}
+    if not isinstance(shape, dict):
+        return {"type": [_JSON_TYPES[shape], "null"]} if shape is not object else {}
+    named = {key: json_schema(part) for key, part in shape.items() if key not in (OTHERS, REQUIRED)}
+    others = OTHERS in shape and json_schema(shape[OTHERS])
+    return {"type": ["object", "null"], "properties": named, "additionalProperties": others}
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

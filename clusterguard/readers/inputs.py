@@ -55,7 +55,7 @@ def read_inputs(names: Iterable[str], files: Files, project: str | None = None) 
             continue
         if not (is_named or is_stack_file(name) or mentions(files, name, context=False)):
             inputs.manifests += context_in(files, name)
-        elif is_state(document := _json(files, name)):
+        elif is_state(document := read_json(files, name)):
             inputs.states[name] = document
         elif is_plan(document):
             inputs.plans[name] = document
@@ -88,7 +88,7 @@ def _expanded(names: Iterable[str]) -> Iterator[tuple[str, bool]]:
             )
 
 
-def _json(files: Files, name: str) -> Any:
+def read_json(files: Files, name: str) -> Any:
     """A state or a plan is JSON, and can be far larger than the YAML reader allows."""
     content = files.read(name)
     try:

@@ -66,8 +66,7 @@ def _read(steps: list[Data]) -> tuple[Version, Version]:
         if (
             step["op"] in _OLD_COPIES
             or step["op"].startswith(("read", "refresh"))
-            or (dig(old, ("delete",)) is True
-            and not new)
+            or (dig(old, ("delete",)) is True and not new)
         ):
             continue
         if old and not (old.get("external") or (old.get("pendingReplacement") and step["op"] not in _REPLACING)):

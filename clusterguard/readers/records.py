@@ -16,7 +16,13 @@ COMPONENT_PREFIX = "clusterguard:index:"
 HOOK = "clusterguard"
 
 _SIGNATURE, _SECRET = "4dabf18193072939515e22adb298388d", "1b47061264138c4ac30d75fd1eb44270"
-_UNKNOWN_IN_PREVIEW = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
+_UNKNOWN_IN_PREVIEW = (
+    "04da6b54-80e4-46f7-96ec-b56ff0331ba9",
+    "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",
+    "3eeb2bf0-c639-47a8-9e75-3b44932eb421",
+    "6a19a0b0-7e62-4c92-b797-7f8e31da9cc2",
+    "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
+)
 _BY_COMPONENT = {
     COMPONENT_PREFIX + name: platform
     for platform in PLATFORMS
@@ -69,15 +75,15 @@ class Records:
         """A value without Pulumi's wrappers and bookkeeping."""
         if type(value) is dict:
             if value.get(_SIGNATURE) == _SECRET:
-                if "plaintext" in value:
-                    return self.plain(json.loads(value["plaintext"]), True)
-                return Unknown("the deployed value is encrypted", value.get("ciphertext", ""), self._deploying)
+                if "ciphertext" not in value:  # A decrypted state has `plaintext`, and a policy call `value`.
+                    return self.plain(json.loads(value["plaintext"]) if "plaintext" in value else value["value"], True)
+                return Unknown("the deployed value is encrypted", value["ciphertext"], self._deploying)
             return {
                 key: self.plain(part, is_secret) for key, part in value.items() if part is not None and key[:2] != "__"
             }
         if type(value) is list:
             return [self.plain(item, is_secret) for item in value]
-        if value == _UNKNOWN_IN_PREVIEW:
+        if value in _UNKNOWN_IN_PREVIEW:
             return PENDING
         if value == "[secret]":
             return Unknown("the value is secret")
@@ -106,7 +112,7 @@ class Records:
         resource.retained = bool(record.get("retainOnDelete"))
         resource.protected = body.get("deletionProtection", _has_delete_hook(record)) is not False
         resource.settings["dependencies"] = record.get("propertyDependencies") or {}
-        resource.settings["generated"] = [body.get("name")] if "name" in (inputs.get("__defaults") or ()) else []
+        resource.settings["defaulted"] = list(_defaulted(inputs, ()))
         return resource
 
     def _recorded_manifests(self, record: Data) -> Iterator[Resource]:
@@ -120,6 +126,14 @@ class Records:
                 resource = Resource(key, body, Origin.of_entry(key.entry), owner=None if key == main else main)
                 resource.urn, resource.protected = record["urn"], _has_delete_hook(record)
                 yield resource
+
+
+def _defaulted(inputs: Any, path: Path) -> Iterator[Path]:
+    """The inputs that the provider filled in, such as an auto-name."""
+    if isinstance(inputs, dict) and "__defaults" in inputs:
+        yield from ((*path, name) for name in inputs["__defaults"] or ())
+        for name, part in inputs.items():
+            yield from _defaulted(part, (*path, name))
 
 
 def _has_delete_hook(record: Data) -> bool:

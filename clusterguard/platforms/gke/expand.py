@@ -97,7 +97,7 @@ def _resource(entry: Entry, kind: Kind, own_keys: Data) -> Resource:
         entry.name,
         former_keys=(Key(kind, (*entry.path[:-1], former)),) if isinstance(former, str) else (),
         ignored=tuple(map(parse, ignored)),
-        settings={"written": value, "ignoreChanges": ignored, "timeouts": dig(value, ("options", "customTimeouts"))},
+        settings={"written": value},
         foreign=value.get("adopt") is True,
         retained=dig(value, ("options", "retainOnDelete")) is True,
     )

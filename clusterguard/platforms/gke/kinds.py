@@ -8,7 +8,7 @@ from clusterguard.core.resources import Kind
 from clusterguard.core.shapes import OTHERS, REQUIRED, Shape
 
 CLUSTER = Kind(type="gcp:container/cluster:Cluster", noun="cluster", is_cluster=True, is_renamable=True)
-POOL = Kind(type="gcp:container/nodePool:NodePool", noun="pool", is_renamable=True)
+POOL = Kind(type="gcp:container/nodePool:NodePool", noun="pool", is_renamable=True, can_overlap=True)
 NETWORK = Kind(type="gcp:compute/network:Network", noun="network", part="network")
 SUBNET = Kind(type="gcp:compute/subnetwork:Subnetwork", noun="subnet", part="subnet")
 ROUTER = Kind(type="gcp:compute/router:Router", noun="router", part="router")

@@ -1,12 +1,11 @@
-"""A kubeconfig for a cluster, from its outputs. It holds no token: the auth plugin fetches one on each use."""
+"""A kubeconfig for a cluster. It holds no token: the auth plugin fetches one on each use."""
 
 import base64
 import json
+from contextlib import suppress
+from typing import NamedTuple
 
-from clusterguard.core.paths import dig
 from clusterguard.core.values import Data
-
-DNS_ACCESS = ("controlPlaneEndpointsConfig", "dnsEndpointConfig", "allowExternalTraffic")
 
 _PLUGIN = {
     "apiVersion": "client.authentication.k8s.io/v1beta1",
@@ -16,20 +15,27 @@ _PLUGIN = {
 }
 
 
-def kubeconfig(cluster: Data) -> str:
-    """The file's text, as JSON. It raises ValueError if the outputs lack what a client needs."""
-    name = "gke_{project}_{location}_{name}".format_map(cluster)
-    host = (dig(cluster, DNS_ACCESS) and dig(cluster, (*DNS_ACCESS[:2], "endpoint"))) or cluster.get("endpoint")
-    if not host:
-        raise ValueError("the cluster reports no endpoint")
-    server = {"server": "https://" + host.rpartition("://")[2]}
+class Access(NamedTuple):
+    """What GKE reports for reaching a cluster. The certificates and the key are already base64."""
+
+    endpoint: str | None
+    ca_certificate: str | None = None
+    client_certificate: str | None = None
+    client_key: str | None = None
+
+
+def kubeconfig(name: str, access: Access) -> str:
+    """The file's text, as JSON. It raises ValueError if something that a client needs is missing."""
+    if not access.endpoint:
+        raise ValueError("it reports no endpoint")
+    server = {"server": "https://" + access.endpoint.rpartition("://")[2]}
     user: Data = {"exec": _PLUGIN}
     # The DNS endpoint's certificate is publicly signed, and the cluster's own CA would reject it.
-    if not host.endswith(".gke.goog"):
-        server["certificate-authority-data"] = _encoded(cluster, "clusterCaCertificate")
-        if dig(cluster, ("masterAuth", "clientCertificate")) and dig(cluster, ("masterAuth", "clientKey")):
-            user["client-certificate-data"] = _encoded(cluster, "clientCertificate")
-            user["client-key-data"] = _encoded(cluster, "clientKey")
+    if not access.endpoint.endswith(".gke.goog"):
+        server["certificate-authority-data"] = _checked(access.ca_certificate, "CA certificate")
+        if access.client_certificate and access.client_key:
+            user["client-certificate-data"] = _checked(access.client_certificate, "client certificate")
+            user["client-key-data"] = _checked(access.client_key, "client key")
     document = {
         "apiVersion": "v1",
         "kind": "Config",
@@ -41,11 +47,8 @@ def kubeconfig(cluster: Data) -> str:
     return json.dumps(document, indent=2) + "\n"
 
 
-def _encoded(cluster: Data, field: str) -> str:
-    text: str = dig(cluster, ("masterAuth", field)) or ""
-    try:
-        if base64.b64decode(text, validate=True):
+def _checked(text: str | None, noun: str) -> str:
+    with suppress(ValueError):
+        if text and base64.b64decode(text, validate=True):
             return text
-    except ValueError:
-        pass
-    raise ValueError(f"the cluster's {field} is missing or is not base64")
+    raise ValueError(f"its {noun} is missing or is not base64")

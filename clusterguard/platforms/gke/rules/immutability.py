@@ -10,10 +10,10 @@ from clusterguard.core.rules import IMMUTABILITY
 from clusterguard.core.values import show, unknown_in
 from clusterguard.platforms.gke.changes import KEEP, REPLACE, UNKNOWN, UPDATE, Change, changes
 from clusterguard.platforms.gke.kinds import CLUSTER, KINDS, POOL
-from clusterguard.platforms.gke.kubeconfig import DNS_ACCESS
 from clusterguard.platforms.gke.rules.declare import PROVIDER, gke_rule
 
 _LIFECYCLE = "https://cloud.google.com/kubernetes-engine/docs/concepts/managing-clusters"
+_DNS_ACCESS = ("controlPlaneEndpointsConfig", "dnsEndpointConfig", "allowExternalTraffic")
 
 # What a note of the replacement table means for the nodes.
 _DISRUPTIONS = {
@@ -82,8 +82,8 @@ def kubeconfig_changes(cluster: Field, context: Context) -> Iterator[Problem]:
 
     First deploy `clusterIdentifier` on each Kubernetes provider that uses this cluster.
     """
-    switches = [cluster.at(DNS_ACCESS)]
-    if not dig(cluster.raw, DNS_ACCESS):
+    switches = [cluster.at(_DNS_ACCESS)]
+    if not dig(cluster.raw, _DNS_ACCESS):
         switches += [
             cluster["privateClusterConfig.enablePrivateEndpoint"],
             cluster["controlPlaneEndpointsConfig.ipEndpointsConfig.enabled"],

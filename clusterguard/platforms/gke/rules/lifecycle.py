@@ -63,7 +63,7 @@ def named_pool_outage(pool: Field, context: Context) -> Iterator[Problem]:
     """
     resource, name = pool.resource, pool["name"]
     if resource.key in context.replaced and resource.owner not in context.replaced:
-        if name.raw and name.raw == name.was and name.raw not in resource.settings.get("generated", ()):
+        if name.raw and name.raw == name.was and name.path not in resource.settings.get("defaulted", ()):
             yield name.problem(
                 "The old pool is deleted first, so its pods have nowhere to run until the new one is up."
             )

@@ -31,7 +31,28 @@ _GKE_KEY = re.compile(
 _RESOURCE_LABEL = re.compile(r"[\w-]*")
 _METADATA_KEY = re.compile(r"[A-Za-z0-9_-]{1,127}")
 _RESERVED_METADATA = frozenset(
-    ["cluster-location", "cluster-name", "cluster-uid", "configure-sh", "containerd-configure-sh", "enable-oslogin", "enable-os-login", "gci-ensure-gke-docker", "gci-metrics-enabled", "gci-update-strategy", "instance-template", "kube-env", "startup-script", "user-data", "disable-address-manager", "windows-startup-script-ps1", "common-psm1", "k8s-node-setup-psm1", "install-ssh-psm1", "user-profile-psm1"]
+    [
+        "cluster-location",
+        "cluster-name",
+        "cluster-uid",
+        "configure-sh",
+        "containerd-configure-sh",
+        "enable-oslogin",
+        "enable-os-login",
+        "gci-ensure-gke-docker",
+        "gci-metrics-enabled",
+        "gci-update-strategy",
+        "instance-template",
+        "kube-env",
+        "startup-script",
+        "user-data",
+        "disable-address-manager",
+        "windows-startup-script-ps1",
+        "common-psm1",
+        "k8s-node-setup-psm1",
+        "install-ssh-psm1",
+        "user-profile-psm1",
+    ]
 )
 _REFUSED_DISKS = {
     **dict.fromkeys(("n4", "c4", "c4a"), ("pd-balanced", "pd-standard", "pd-ssd")),

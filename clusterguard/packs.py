@@ -1,0 +1,18 @@
+"""The entry point of the policy packs."""
+
+import os
+
+from clusterguard.deploy.export import Export
+
+
+def serve(name: str, *categories: str) -> None:
+    """Runs the rules of those categories as one pack."""
+    stack = [os.environ.get(f"PULUMI_{part}") for part in ("ORGANIZATION", "PROJECT", "STACK")]
+    # The export starts before the imports below, and so before the update has changed anything.
+    export = Export("/".join(filter(None, stack)), None) if stack[-1] else None
+
+    from clusterguard.core.rules import Category
+    from clusterguard.deploy import analyzer
+    from clusterguard.deploy.pack import Pack
+
+    analyzer.serve(name, Pack([Category(category) for category in categories], export))
