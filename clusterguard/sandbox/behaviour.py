@@ -1,0 +1,141 @@
+"""What the real providers would do with a resource: its id, what the server fills in, and what replaces it."""
+
+import base64
+import hashlib
+from typing import Any
+
+from clusterguard.core.fields import Field
+from clusterguard.core.paths import dig, render
+from clusterguard.core.resources import Key, Origin, Resource
+from clusterguard.core.values import Data, merged, same
+from clusterguard.platforms import KINDS
+from clusterguard.platforms.gke import GKE, changes
+from clusterguard.platforms.gke.kinds import (
+    ACCOUNT,
+    CLUSTER,
+    CLUSTER_INPUTS,
+    GRANT,
+    NAT,
+    NETWORK,
+    POOL,
+    POOL_INPUTS,
+    ROUTER,
+    SUBNET,
+)
+from clusterguard.platforms.gke.live import as_inputs
+from clusterguard.platforms.gke.names import account_email
+from clusterguard.platforms.keypair.expand import KEYPAIR, parse_key
+from clusterguard.sandbox.cloud import Refused
+
+_IDS = {
+    CLUSTER.type: "projects/{project}/locations/{location}/clusters/{name}",
+    POOL.type: "projects/{project}/locations/{location}/clusters/{clusterName}/nodePools/{name}",
+    NETWORK.type: "projects/{project}/global/networks/{name}",
+    SUBNET.type: "projects/{project}/regions/{region}/subnetworks/{name}",
+    ROUTER.type: "projects/{project}/regions/{region}/routers/{name}",
+    NAT.type: "{project}/{region}/{router}/{name}",
+    ACCOUNT.type: "projects/{project}/serviceAccounts/{email}",
+    GRANT.type: "{project}/{role}/{member}",
+    KEYPAIR.type: "{name}",
+}
+AUTO_NAMED = (CLUSTER.type, POOL.type, NETWORK.type, SUBNET.type, ROUTER.type, NAT.type, KEYPAIR.type)
+
+_VERSION = ("1", "34", "1-gke.1000")
+_NODE_CONFIG = {
+    "machineType": "e2-medium",
+    "metadata": {"disable-legacy-endpoints": "true"},
+    "serviceAccount": "default",
+    "shieldedInstanceConfig": {"enableSecureBoot": False, "enableIntegrityMonitoring": True},
+}
+
+
+def check_type(type: str) -> None:
+    if type not in _IDS and not type.startswith("kubernetes:"):
+        raise Refused(f"the sandbox does not simulate {type}")
+
+
+def outputs_of(type: str, inputs: Data, config: Data, stored: Data) -> tuple[str, Data]:
+    """The id and the outputs. `stored` is the outputs so far, if the resource exists."""
+    if type.startswith("kubernetes:"):
+        where = "/".join(filter(None, (dig(inputs, ("metadata", name)) for name in ("namespace", "name"))))
+        return where, merged(inputs, {"metadata": {"uid": hashlib.sha256(where.encode()).hexdigest()[:32]}})
+    kept = {key: value for key, value in stored.items() if _is_kept(type, key)}
+    outputs = {"project": config.get("project"), "region": config.get("region")} if type != KEYPAIR.type else {}
+    outputs = {key: value for key, value in outputs.items() if value} | kept | inputs
+    if type == CLUSTER.type:
+        outputs = _cluster(outputs, stored)
+    elif type == POOL.type:
+        parts = str(outputs["cluster"]).split("/")
+        place = dict(zip(("project", "location"), parts[1::2], strict=False)) if len(parts) == 6 else {}
+        outputs = merged({"nodeConfig": _NODE_CONFIG, "version": ".".join(_VERSION)}, outputs | place)
+    elif type == ACCOUNT.type:
+        outputs["email"] = account_email(outputs["accountId"], outputs.get("project", ""))
+        outputs["member"] = f"serviceAccount:{outputs['email']}"
+    elif type == KEYPAIR.type:
+        if not (key := parse_key(inputs.get("publicKey"))):
+            raise Refused("400 Keypair data is invalid")
+        outputs["fingerprint"] = key.fingerprint
+    try:
+        id = _IDS[type].format(**outputs, clusterName=str(outputs.get("cluster")).rpartition("/")[2])
+    except KeyError as missing:
+        raise Refused(f"{missing} is not set, on the resource or on its provider") from None
+    if type in (NETWORK.type, SUBNET.type, ROUTER.type):
+        outputs["selfLink"] = f"https://www.googleapis.com/compute/v1/{id}"
+    return id, outputs
+
+
+def _is_kept(type: str, name: str) -> bool:
+    kind = KINDS[type]
+    return kind in GKE.kinds and (entry := changes.table(kind).get(name)) is not None and entry.keeps
+
+
+def _cluster(outputs: Data, stored: Data) -> Data:
+    seed = hashlib.sha256(f"{outputs.get('project')}/{outputs.get('name')}".encode()).hexdigest()
+    asked = str(outputs.get("minMasterVersion", "")).split(".", 2)
+    version = ".".join([*asked, *_VERSION[len(asked) :]] if len(asked) > 1 else _VERSION)
+    host = f"gke-{seed[:36]}.{outputs.get('location')}.gke.goog"
+    has_ip = dig(outputs, ("controlPlaneEndpointsConfig", "ipEndpointsConfig", "enabled")) is not False
+    filled: Data = {
+        "controlPlaneEndpointsConfig": {"dnsEndpointConfig": {"endpoint": host}},
+        "defaultMaxPodsPerNode": 110,
+        "endpoint": f"203.0.113.{int(seed[:2], 16)}" if has_ip else host,
+        "ipAllocationPolicy": {"stackType": "IPV4"},
+        "masterAuth": {
+            "clientCertificateConfig": {"issueClientCertificate": False},
+            "clusterCaCertificate": base64.b64encode(f"not a certificate: {seed}".encode()).decode(),
+        },
+        "masterVersion": max(
+            version, stored.get("masterVersion", ""), key=lambda text: [part.zfill(12) for part in text.split(".")]
+        ),
+        "nodeConfig": _NODE_CONFIG,
+    }
+    if outputs.get("enableAutopilot"):
+        filled["workloadIdentityConfig"] = {"workloadPool": f"{outputs.get('project')}.svc.id.goog"}
+    return merged(filled, outputs)  # type: ignore[no-any-return]
+
+
+def differences(type: str, old: Data, new: Data, stored: Data) -> dict[str, bool]:
+    """The paths that differ, and whether each replaces the resource."""
+    found = {name: False for name in old | new if not same(old.get(name), new.get(name))}
+    kind = KINDS.get(type)
+    if kind in GKE.kinds and kind:
+        root = Field(Resource(Key(kind, ()), new, Origin("")), new, old)
+        effects = {render(change.field.path): change.effect for change in changes.changes(root, stored)}
+        sent = {path: effect != changes.UPDATE for path, effect in effects.items() if effect != changes.KEEP}
+        if kind in (CLUSTER, POOL):
+            return sent
+        return {name: False for name in found if name not in changes.table(kind)} | sent
+    if kind is KEYPAIR:
+        return dict.fromkeys(found, True)
+    moved = (name for name in ("name", "namespace") if dig(old, ("metadata", name)) != dig(new, ("metadata", name)))
+    return found | {f"metadata.{name}": True for name in moved}
+
+
+def inputs_of(type: str, live: Any, recorded: Any) -> Any:
+    """The inputs after a refresh, which follow the cloud, or after an import, when none were recorded."""
+    if recorded == {} and type:
+        shape = {CLUSTER.type: CLUSTER_INPUTS, POOL.type: POOL_INPUTS, KEYPAIR.type: {"name": str, "publicKey": str}}
+        return as_inputs(live, shape[type]) if type in shape else live
+    if isinstance(recorded, dict) and isinstance(live, dict):
+        return {key: inputs_of("", live.get(key, part), part) for key, part in recorded.items()}
+    return live

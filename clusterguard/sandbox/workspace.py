@@ -1,0 +1,121 @@
+"""The sandbox's own backend, plugins and copy of the project, all in `.sandbox/`.
+
+Pulumi runs in the copy, so whatever it writes, it never writes to the project's files.
+"""
+
+import os
+import shlex
+import sys
+import zlib
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from clusterguard.readers.files import Files
+from clusterguard.readers.stack import STACK_FILE, settings_of
+from clusterguard.sandbox import CLOUD_VARIABLE, PLACEHOLDER, PROJECT_VARIABLE
+
+PACKAGES = ("gcp", "openstack", "kubernetes")
+
+# What could point Pulumi at a real backend, key service or provider.
+_STACK_KEYS = ("secretsprovider", "encryptedkey", "encryptionsalt", "environment")
+_PROJECT_KEYS = ("backend", "main", "options", "packages", "plugins", "runtime", "stackConfigDir")
+
+
+def environment(folder: Path) -> dict[str, str]:
+    """The variables that give Pulumi a backend and the stand-in providers under `folder`, and nothing else."""
+    for name in ("state", "home", "bin"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    _write(folder / ".gitignore", "*\n")
+    for package in PACKAGES:
+        launcher = folder / "bin" / f"pulumi-resource-{package}"
+        command = (sys.executable, "-P", "-m", "clusterguard.sandbox.provider", version(f"pulumi-{package}"))
+        _write(launcher, f"#!/bin/sh\nexec {shlex.join(command)}\n")
+        launcher.chmod(0o755)
+    kept = ("PULUMI_OPTION_POLICY_PACK", "PULUMI_STACK")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PULUMI_") or name in kept}
+    return inherited | {
+        "PATH": os.pathsep.join((str(folder / "bin"), os.path.dirname(sys.executable), os.environ.get("PATH", ""))),
+        "PULUMI_BACKEND_URL": f"file://{folder / 'state'}",
+        "PULUMI_HOME": str(folder / "home"),
+        "PULUMI_CONFIG_PASSPHRASE": "",
+        "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
+        "PULUMI_SKIP_UPDATE_CHECK": "true",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        CLOUD_VARIABLE: str(folder / "cloud"),
+    }
+
+
+class Workspace:
+    def __init__(self, project_file: str) -> None:
+        self._files, self._project_file = Files(), project_file
+        self._settings = settings_of(self._files, project_file)
+        self.root = Path(project_file).resolve().parent
+        self.folder = self.root / ".sandbox"
+        self.copy = self.folder / "project"
+        stack_folder = self.root / str(self._settings.get("stackConfigDir", ""))
+        found = ((STACK_FILE.fullmatch(path.name), path) for path in sorted(stack_folder.glob("Pulumi.*.*")))
+        self.stack_files = {match[1]: os.path.relpath(path) for match, path in found if match}
+
+    def prepare(self, stack: str) -> dict[str, str]:
+        """Brings the copy up to date, and returns the environment to run Pulumi in."""
+        variables = environment(self.folder) | {PROJECT_VARIABLE: str(self.root), "PULUMI_STACK": stack}
+        self.copy.mkdir(exist_ok=True)
+        runtime = self._settings.get("runtime")
+        options = dict(runtime.get("options") or {}) if isinstance(runtime, dict) else {}
+        virtualenv = self.root / str(options.pop("virtualenv", "")) / "pyvenv.cfg"
+        options = {"virtualenv": str(virtualenv.parent)} if virtualenv.exists() else {}
+        project = {
+            "runtime": {"name": runtime.get("name") if isinstance(runtime, dict) else runtime, "options": options},
+            "main": str(self.root / str(self._settings.get("main", ""))),
+            "plugins": {"providers": [{"name": name, "path": str(self.folder / "bin")} for name in PACKAGES]},
+        }
+        _write(self.copy / "Pulumi.yaml", self._rewritten(self._project_file, _PROJECT_KEYS, project))
+        copied = self.copy / f"Pulumi.{stack}.yaml"
+        salt = settings_of(Files(), str(copied) if copied.exists() else None).get("encryptionsalt")
+        _write(
+            copied, self._rewritten(self.stack_files.get(stack), _STACK_KEYS, {"encryptionsalt": salt} if salt else {})
+        )
+        return variables
+
+    def has_stack(self, stack: str) -> bool:
+        return (
+            self.folder / "state" / ".pulumi" / "stacks" / str(self._settings.get("name")) / f"{stack}.json"
+        ).exists()
+
+    def _rewritten(self, name: str | None, without: tuple[str, ...], added: dict[str, Any]) -> str:
+        """The file is edited as nodes, so that each scalar reaches Pulumi as it was written."""
+        pairs: list[Any] = []
+        if name and settings_of(self._files, name):
+            top = next(
+                node
+                for node in yaml.compose_all(self._files.read(name), yaml.CSafeLoader)
+                if isinstance(node, yaml.MappingNode)
+            )
+            pairs = [(key, _without_secrets(value)) for key, value in top.value if key.value not in without]
+        pairs += yaml.representer.SafeRepresenter().represent_data(added).value
+        return yaml.serialize(
+            yaml.MappingNode("tag:yaml.org,2002:map", pairs), Dumper=yaml.CSafeDumper, allow_unicode=True, width=2**30
+        )  # type: ignore[no-any-return]
+
+
+def _without_secrets(node: yaml.Node) -> yaml.Node:
+    """Each `secure:` value becomes a placeholder that changes when it does, as nothing here can decrypt it."""
+    if isinstance(node, yaml.CollectionNode):
+        node.flow_style = False  # Within braces, a plain scalar with a colon would gain quotes.
+    if isinstance(node, yaml.SequenceNode):
+        node.value = list(map(_without_secrets, node.value))
+    elif isinstance(node, yaml.MappingNode):
+        if [key.value for key, _ in node.value] == ["secure"]:
+            return yaml.ScalarNode(
+                "tag:yaml.org,2002:str", f"{PLACEHOLDER}{zlib.crc32(str(node.value[0][1].value).encode()):08x}"
+            )
+        node.value = [(key, _without_secrets(value)) for key, value in node.value]
+    return node
+
+
+def _write(path: Path, text: str) -> None:
+    if not path.exists() or path.read_text(encoding="utf-8") != text:
+        path.write_text(text, encoding="utf-8")
