@@ -3,6 +3,7 @@
 import json
 from contextlib import closing
 
+import grpc
 import pytest
 
 from tools.e2e.provider_diff import Diff, GoogleProvider, InvalidInputs
@@ -21,7 +22,7 @@ def test_edits_are_judged_against_the_state_that_a_creation_leaves(provider):
     cluster = provider.create(CLUSTER, {"name": "web", "location": "europe-west1", "initialNodeCount": 1})
     inputs = {"cluster": cluster.id, "nodeCount": 1}
     pool = provider.state_after_create(POOL, inputs)
-    assert [found["name"] for found in provider.google.all("nodePools")] == ["default-pool"]
+    assert [found["name"] for found in provider.google.all("clusters/web/nodePools")] == ["default-pool"]
 
     assert provider.diff(pool, inputs) == Diff([], [])
     assert provider.diff(pool, inputs | {"nodeConfig": {"diskSizeGb": 100}}) == Diff([], [])
@@ -29,6 +30,29 @@ def test_edits_are_judged_against_the_state_that_a_creation_leaves(provider):
     assert provider.diff(pool, inputs | {"nodeConfig": {"spot": True}}).replacing == ["nodeConfig"]
     with pytest.raises(InvalidInputs, match="at least"):
         provider.diff(pool, inputs | {"nodeCount": -1})
+
+
+def test_a_cluster_on_an_existing_network_settles_and_its_name_is_then_taken(provider):
+    provider.google.add_network("host", "shared", "us-east1", "nodes", "10.0.0.0/22", pods="10.4.0.0/14")
+    inputs = {
+        "name": "guest",
+        "location": "us-east1-b",
+        "network": "projects/host/global/networks/shared",
+        "subnetwork": "projects/host/regions/us-east1/subnetworks/nodes",
+        "ipAllocationPolicy": {"clusterSecondaryRangeName": "pods"},
+        "initialNodeCount": 1,
+        "minMasterVersion": "1.33",
+        "masterAuth": {"clientCertificateConfig": {"issueClientCertificate": False}},
+        "maintenancePolicy": {"dailyMaintenanceWindow": {"startTime": "03:00"}},
+        "privateClusterConfig": {"enablePrivateNodes": True, "enablePrivateEndpoint": True},
+        "masterAuthorizedNetworksConfig": {"cidrBlocks": [{"cidrBlock": "10.0.0.0/8"}]},
+        "nodeConfig": {"shieldedInstanceConfig": {"enableSecureBoot": True}},
+    }
+    cluster = provider.create(CLUSTER, inputs)
+    assert (cluster.outputs["clusterIpv4Cidr"], cluster.outputs["masterVersion"]) == ("10.4.0.0/14", "1.33.5-gke.1000")
+    assert provider.diff(cluster, inputs) == Diff([], [])
+    with pytest.raises(grpc.RpcError, match="already exists"):
+        provider.create(CLUSTER, inputs)
 
 
 def test_measuring_corrects_a_wrong_entry_and_keeps_the_rest(provider):
