@@ -1,7 +1,7 @@
 PYTHON ?= python3
 IN_VENV = PATH="$(CURDIR)/.venv/bin:$$PATH"
 
-.PHONY: setup test demo bench e2e
+.PHONY: setup test demo bench e2e lint generate
 
 setup:
 	@$(PYTHON) -m tools.setup
@@ -13,8 +13,19 @@ demo: setup
 	@$(IN_VENV) .venv/bin/python -m tools.demo
 
 bench: setup
-	@$(IN_VENV) .venv/bin/python -m tools.bench
+	@$(IN_VENV) .venv/bin/python -m tools.bench $(ARGS)
 
 # ARGS goes to pytest: make e2e ARGS='-k keypair'
 e2e: setup
 	@$(IN_VENV) .venv/bin/python -m tools.e2e $(ARGS)
+
+# mypy cannot follow the mapping of components/ and policies/ into the package, so it is given the wheel's layout.
+lint: setup
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	rm -rf build/typed && mkdir -p build/typed && cp -R clusterguard tools build/typed
+	cp -R components policies build/typed/clusterguard
+	cd build/typed && ../../.venv/bin/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache clusterguard tools
+
+generate: setup
+	@$(IN_VENV) .venv/bin/python -m tools.generate

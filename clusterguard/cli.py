@@ -51,12 +51,12 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
-def main() -> int:
+def main(arguments: list[str] | None = None) -> int:
     gc.disable()  # A run is short, and builds almost no cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    options, more = parser().parse_known_args()
+    options, more = parser().parse_known_args(arguments)
     if more and (options.command != "check" or any(word.startswith("-") and word != "-" for word in more)):
         parser().error(f"unrecognized arguments: {' '.join(more)}")
     if more:
@@ -71,4 +71,6 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
+    except Exception:  # A fault of ours must not pass for a refusal, whose status Python would give it.
+        sys.excepthook(*sys.exc_info())
     return 2

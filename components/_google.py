@@ -1,10 +1,16 @@
 """Registers Google resources, and reads the live ones that are being adopted."""
 
+import asyncio
 import importlib
+import os
+import sys
 from dataclasses import replace
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 import pulumi
+from pulumi.runtime.sync_await import _sync_await
 
 from clusterguard.components._arguments import snake_case
 from clusterguard.components._component import Component, invoke_options
@@ -53,9 +59,26 @@ class GoogleComponent(Component):
         return self._guard.registered[resource.key]
 
 
+@cache
 def _sdk_class(kind: Kind) -> Any:
+    """The SDK's own class, without running its package's `__init__`, which imports hundreds of others."""
+    import pulumi_gcp
+
     _, module, name = kind.type.split(":")
-    return getattr(importlib.import_module(f"pulumi_gcp.{module.partition('/')[0]}"), name)
+    service = module.partition("/")[0]
+    package = f"pulumi_gcp.{service}"
+    if (
+        service == "compute" and f"{package}.outputs" not in sys.modules
+    ):  # This import is slow, so what is already registered starts the provider meanwhile.
+        _sync_await(asyncio.sleep(0.02))
+    bare = ModuleType(package)
+    bare.__path__ = [os.path.join(pulumi_gcp.__path__[0], service)]
+    lazy, sys.modules[package] = sys.modules[package], bare
+    try:
+        file = snake_case(name.replace("IAM", "Iam")).lstrip("_")
+        return getattr(importlib.import_module(f"{package}.{file}"), name)
+    finally:
+        sys.modules[package] = lazy
 
 
 def _property_path(path: tuple[str | int, ...]) -> str:
@@ -75,7 +98,7 @@ def _live_cluster(place: tuple[str, ...], opts: pulumi.ResourceOptions | None) -
     from pulumi_gcp import _utilities
 
     arguments = dict(zip(("project", "location", "name"), place, strict=False))
-    options = pulumi.InvokeOptions.merge(_utilities.get_invoke_opts_defaults(), invoke_options(opts, "gcp"))  # type: ignore[no-untyped-call]
+    options = pulumi.InvokeOptions.merge(_utilities.get_invoke_opts_defaults(), invoke_options(opts, "gcp"))
     try:
         # The SDK's own function renames every key to Python's spelling, labels aside. This keeps the provider's.
         return pulumi.runtime.invoke("gcp:container/getCluster:getCluster", arguments, options).value  # type: ignore[no-any-return]

@@ -123,7 +123,6 @@ class KubernetesComponent(Component):
         self.resource = kubernetes.apiextensions.CustomResource(
             resource.name, body["apiVersion"], body["kind"], metadata=metadata, spec=body["spec"], opts=opts
         )
-        self.name, self.namespace = (
-            self.resource.urn.apply(lambda _, key=key: metadata[key]) for key in ("name", "namespace")
-        )  # type: ignore[misc]
+        self.name = self.resource.urn.apply(lambda _: metadata["name"])
+        self.namespace = self.resource.urn.apply(lambda _: metadata["namespace"])
         return {"name": self.name, "namespace": self.namespace}

@@ -39,6 +39,7 @@ config:
         general:
           autoscaling: {{minNodeCount: 1, maxNodeCount: 3}}
 """
+_NEXT = "  clusterguard check\n  clusterguard sandbox -- up"
 
 
 def run(options: Namespace) -> int:
@@ -58,7 +59,5 @@ def run(options: Namespace) -> int:
             path.write_text(text, encoding="utf-8")
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}.") from None
-    print(
-        f"Wrote {folder}. Edit stacks/Pulumi.dev.yaml there, then run:\n\n  clusterguard check\n  clusterguard sandbox -- up"
-    )
+    print(f"Wrote {folder}. Edit stacks/Pulumi.dev.yaml there, then run:\n\n{_NEXT}")
     return 0

@@ -13,7 +13,7 @@ from clusterguard.core.findings import ERROR, WARNING, Finding
 from clusterguard.core.pairing import Comparison
 from clusterguard.core.redaction import redactor
 from clusterguard.core.resources import Key, Kind, Resource
-from clusterguard.core.rules import CHECKS, HARDENING, IMMUTABILITY, NOT_CHECKED, SHAPE, Check, Rule
+from clusterguard.core.rules import CHECKS, HARDENING, IMMUTABILITY, SHAPE, Check, Rule, not_checked
 from clusterguard.core.values import INVALID
 from clusterguard.core.version import Version
 from clusterguard.core.waivers import Waivers
@@ -78,11 +78,12 @@ class _Admission:
         changed = [root for root in roots if root.was is not None and root.raw != root.was]
         found = list(self._problems(changed, immutability=True))
         replacing = {problem.field.resource.key for _, problem in found if problem.replaces}
+        by_hand = {each.field.resource.key for _, each in found if each.replaces and not _is_derived(each)}
         for rule, problem in found:
             resource = problem.field.resource
             lost = self._reach(resource.key, self.context.replaced) if problem.replaces else []
-            if resource.owner in replacing and problem.field.path in resource.origin.derived:
-                continue  # The cluster's own finding stands for it.
+            if _is_derived(problem) and (resource.owner in replacing or resource.key in by_hand):
+                continue  # The finding for the field that it follows stands for it.
             if problem.unknown or rule is SHAPE:
                 yield from self._unreadable(problem)
             else:
@@ -158,10 +159,8 @@ class _Admission:
         if not problem.unknown:
             yield _finding(SHAPE, problem, problem.message)
         elif not (problem.unknown is INVALID and self._has_mistakes):
-            severity = ERROR if problem.unknown.refuses else WARNING
-            remedy = "" if self.context.deploying else NOT_CHECKED.remedy
-            finding = _finding(NOT_CHECKED, problem, f"Not checked: {problem.unknown.reason}.", severity=severity)
-            finding = replace(finding, remedy=remedy)
+            origin = problem.field.resource.origin
+            finding = not_checked(origin, origin.written(problem.field.path), problem.unknown)
             yield finding if problem.unknown.refuses else self.waivers.lift(finding)
 
 
@@ -180,6 +179,10 @@ def _finding(rule: Rule, problem: Problem, message: str, **details: Any) -> Find
     if written and isinstance(written[-1], int) and written[-1] < 0:
         written = written[:-1]  # A removed item has no position, so its list is reported.
     return rule.finding(origin, written, message, remedy=problem.remedy or rule.remedy, **details)
+
+
+def _is_derived(problem: Problem) -> bool:
+    return problem.field.path in problem.field.resource.origin.derived
 
 
 def _essence(problem: Problem) -> Any:

@@ -9,7 +9,7 @@ from clusterguard.core.findings import Source
 from clusterguard.core.paths import Path, dig
 from clusterguard.core.platform import Entry, Platform
 from clusterguard.core.resources import Origin, Resource
-from clusterguard.core.rules import SHAPE
+from clusterguard.core.rules import SHAPE, not_checked
 from clusterguard.core.shapes import OTHERS, REQUIRED, Mistake, Shape, conform
 from clusterguard.core.values import INVALID, Data, Unknown, merged
 from clusterguard.core.version import Version
@@ -57,14 +57,17 @@ def interpret(
     mistakes: list[Mistake] = []
     ours = {key.removeprefix(NAMESPACE): value for key, value in config.items() if key.startswith(NAMESPACE)}
     # Entries are checked once the defaults are merged in, so that each mistake has its entry's path.
-    outline = shape | {platform.key: {OTHERS: {OTHERS: object}} for platform in platforms}
+    outline = shape | {platform.key: {OTHERS: object} for platform in platforms}
     outline["defaults"] = {name: {OTHERS: object} for name in shape["defaults"]}
     ours = conform({key: value for key, value in ours.items() if value != ""}, outline, mistakes)
     by_key = {resource.key: resource for resource in deployed}
     inherited: set[str] = set()
 
     for platform in platforms:
-        for path, value in _named(ours.get(platform.key), (platform.key,), version, mistakes):
+        for key, value in _named(ours.get(platform.key), (platform.key,), version, mistakes).items():
+            if isinstance(value, Unknown):
+                continue
+            path: Path = (platform.key, key)
             for name, at in platform.defaults.items():
                 value = _under(value, at, _defaults(ours, name))
                 if dig(value, at[:-1]):
@@ -72,8 +75,7 @@ def interpret(
             value = _with_settings(value, platform, config, path, mistakes)
             value = conform(value, platform.shape, mistakes, path)
             if platform.members in value:
-                members = _named(value[platform.members], (*path, platform.members), version, mistakes)
-                value[platform.members] = {member[-1]: fields for member, fields in members}
+                value[platform.members] = _named(value[platform.members], (*path, platform.members), version, mistakes)
             version.resources += platform.expand(Entry(path, value, source, by_key, read_file))
     for name in shape["defaults"].keys() - inherited:
         conform(_defaults(ours, name), shape["defaults"][name], mistakes, ("defaults", name))
@@ -81,6 +83,11 @@ def interpret(
     read_exceptions(ours, version, mistakes)
     for path, text in mistakes:
         version.findings.append(SHAPE.finding(origin_of(platforms, path, source), path, text, remedy=""))
+    version.findings += [
+        not_checked(origin_of(platforms, at, source), at, why)
+        for at, why in version.opaque.items()
+        if why is not INVALID
+    ]
     return version
 
 
@@ -95,20 +102,19 @@ def _defaults(ours: Data, name: str) -> Data:
     return defaults if isinstance(defaults, dict) else {}
 
 
-def _named(entries: Any, path: Path, version: Version, mistakes: list[Mistake]) -> list[tuple[Path, Data]]:
-    """The readable entries of a map of names."""
+def _named(entries: Any, path: Path, version: Version, mistakes: list[Mistake]) -> Data:
+    """A map of names, in which each entry is a map or Unknown. What cannot be read is recorded as opaque."""
     if isinstance(entries, Unknown):
-        version.opaque.append(path)
-        return []
-    named = []
-    for name, value in (entries or {}).items():
-        if not _USABLE_KEY.fullmatch(name):
-            mistakes.append(((*path, name), "A key cannot be empty, or hold `/`, `::` or a control character."))
-            value = INVALID
-        if isinstance(value, Unknown):
-            version.opaque.append((*path, name))
+        version.opaque[path] = entries
+        return {}
+    named: Data = {}
+    for name, value in sorted((entries or {}).items()):  # Pulumi sorts them, and both doors must agree.
+        if _USABLE_KEY.fullmatch(name):
+            named[name] = value if isinstance(value, dict) else conform(value, {}, mistakes, (*path, name))
         else:
-            named.append(((*path, name), value))
+            mistakes.append(((*path, name), "A key cannot be empty, or hold `/`, `::` or a control character."))
+        if not isinstance(named.get(name), dict):
+            version.opaque[(*path, name)] = named.get(name, INVALID)
     return named
 
 

@@ -24,7 +24,7 @@ class Context:
         self._deployed = deployed
         self._computed: dict[tuple[Any, ...], Any] = {}
         self._by_kind: dict[Kind, list[Field]] = defaultdict(list)
-        self._by_owner: dict[tuple[Key, Kind], list[Field]] = defaultdict(list)
+        self._by_owner: dict[tuple[Key | None, Kind], list[Field]] = defaultdict(list)
         for root in self.roots.values():
             self._by_kind[root.resource.kind].append(root)
             self._by_owner[root.resource.owner, root.resource.kind].append(root)
@@ -34,7 +34,7 @@ class Context:
 
     def owner(self, field: Field) -> Field | None:
         """The cluster that a resource belongs to, if it is under judgement too."""
-        return self.roots.get(field.resource.owner)
+        return self.roots.get(field.resource.owner) if field.resource.owner else None
 
     def members(self, field: Field, kind: Kind) -> list[Field]:
         """The resources of one kind that belong to a cluster."""

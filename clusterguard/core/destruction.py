@@ -29,7 +29,7 @@ PROTECTED = declare(
 ANNOUNCED = declare(
     "provider-replaces",
     IMMUTABILITY,
-    "A provider can ask for a replacement that the config does not show: after drift, on --replace, or for a new field.",
+    "A provider can ask for a replacement that the config does not show, as after drift or on --replace.",
     "Undo the drift or the flag, or approve the replacement.",
 )
 
@@ -48,14 +48,14 @@ class Destruction:
     def removals(self, new: Version) -> Iterator[tuple[Finding, list[Resource]]]:
         """One finding for each removed cluster or lone resource, with all that goes with it."""
         context = self._comparison.context
-        staying = {old.key: key for key, old in self._comparison.deployed.items()}
+        staying: dict[Key | None, Key] = {old.key: key for key, old in self._comparison.deployed.items()}
         groups: dict[Key, list[Resource]] = defaultdict(list)
         for old in self._comparison.removed:
-            unreadable = any(old.origin.entry[: len(path)] == path for path in new.opaque)
+            unreadable = any(old.origin.entry[:length] in new.opaque for length in range(1, 5))
             goes_with_replacement = old.kind.part and staying.get(old.owner) in context.replaced
             if old.kind.removal and not (old.retained or unreadable or goes_with_replacement):
-                owner_gone = old.owner is not None and old.owner not in staying and old.owner not in context.roots
-                groups[old.owner if owner_gone else old.key].append(old)
+                owner_gone = old.owner not in staying and old.owner not in context.roots
+                groups[old.owner if old.owner and owner_gone else old.key].append(old)
         for key, lost in groups.items():
             lost.sort(key=lambda old: (old.key != key, bool(old.kind.part)))
             first = lost[0]
@@ -69,7 +69,7 @@ class Destruction:
                 lost,
             )
 
-    def _rename_hint(self, old: Resource, owner: Key) -> str:
+    def _rename_hint(self, old: Resource, owner: Key | None) -> str:
         candidates = self._additions.get((old.kind, owner), [])[:3]
         if not (old.kind.is_renamable and old.origin.entry and candidates):
             return ""
@@ -77,7 +77,7 @@ class Destruction:
         return f"If {names} is this {old.kind.noun} under a new key, give it `renamedFrom: {old.origin.entry[-1]}`. "
 
     @cached_property
-    def _additions(self) -> dict[tuple[Kind, Key], list[Resource]]:
+    def _additions(self) -> dict[tuple[Kind, Key | None], list[Resource]]:
         additions = defaultdict(list)
         for added in self._comparison.added:
             additions[added.kind, added.owner].append(added)

@@ -81,7 +81,7 @@ class Field:
     def unknown(self) -> Problem | None:
         """What to yield in place of reading an unknown value, for a rule that goes on to other fields."""
         unknown = unknown_in(self.raw)
-        return unknown and Problem(self, "", unknown=unknown)
+        return Problem(self, "", unknown=unknown) if unknown else None
 
     @property
     def text(self) -> str:
@@ -108,8 +108,8 @@ class Field:
         return [self.at((position,)) for position in range(len(self._typed(list, "a list") or ()))]
 
     def entries(self) -> list[tuple[str, "Field"]]:
-        """A map's keys and values."""
-        return [(key, self.at((key,))) for key in self._typed(dict, "a map") or ()]
+        """A map's keys and values, sorted, as Pulumi hands them over."""
+        return [(key, self.at((key,))) for key in sorted(self._typed(dict, "a map") or ())]
 
     def named(self) -> list["Field"]:
         """A list's items, paired with the deployed ones by `name`."""

@@ -11,6 +11,7 @@ from clusterguard.core.fields import Field, Problem
 from clusterguard.core.findings import ERROR, WARNING, Finding, Severity
 from clusterguard.core.paths import Path, render
 from clusterguard.core.resources import Kind, Origin
+from clusterguard.core.values import Unknown
 
 Check = Callable[[Field, Context], Iterable[Problem]]
 
@@ -90,3 +91,8 @@ NOT_CHECKED = declare(
     "Run pulumi preview for the full verdict.",
     severity=WARNING,
 )
+
+
+def not_checked(origin: Origin, written: Path, unknown: Unknown) -> Finding:
+    severity = ERROR if unknown.refuses else WARNING
+    return NOT_CHECKED.finding(origin, written, f"Not checked: {unknown.reason}.", severity=severity, remedy="")

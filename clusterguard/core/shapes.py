@@ -28,7 +28,7 @@ def loose(shape: Shape) -> Shape:
 
 
 def conform(value: Any, shape: Shape, mistakes: list[Mistake], path: Path = ()) -> Any:
-    """A copy that fits the shape: nulls and unknown keys are dropped, and INVALID stands for each ill-typed or missing value."""
+    """A copy that fits: nulls and unknown keys are dropped, and INVALID stands for an ill-typed or missing value."""
     found = type(value)
     if found is shape or shape is object or found is Unknown or (found is int and shape is float):
         return value
@@ -55,7 +55,7 @@ def conform(value: Any, shape: Shape, mistakes: list[Mistake], path: Path = ()) 
 
 
 def json_schema(shape: Shape) -> dict[str, Any]:
-    """The shape for editors. Nothing is required and anything may be null, as shared settings fill in and null unsets."""
+    """For editors. Nothing is required and anything may be null, as shared settings fill in and null unsets."""
     if isinstance(shape, list):
         return {"type": ["array", "null"], "items": json_schema(shape[0])}
     if shape is str:  # Wherever text goes, a `secure:` value can.

@@ -6,6 +6,7 @@ from clusterguard.core.approvals import Approval
 from clusterguard.core.findings import Finding, Source
 from clusterguard.core.paths import Path
 from clusterguard.core.resources import Key, Resource
+from clusterguard.core.values import Unknown
 from clusterguard.core.waivers import Waiver
 
 
@@ -19,7 +20,7 @@ class Version:
     strict: bool = False
     secrets: set[str] = field(default_factory=set)
     """Texts that no finding may show."""
-    opaque: list[Path] = field(default_factory=list)
+    opaque: dict[Path, Unknown] = field(default_factory=dict)
     """Config paths that could not be read, so that what seems to be missing under them is not a removal."""
     announced: set[Key] = field(default_factory=set)
     """The keys of the resources that a provider has said it will replace."""

@@ -4,9 +4,13 @@ import json
 import os
 import shutil
 import subprocess
+import threading
 from typing import Any
 
+import pulumi
+
 from clusterguard.readers.errors import InputError
+from clusterguard.sandbox import PROJECT_VARIABLE
 
 
 def engine() -> tuple[str, str]:
@@ -19,6 +23,17 @@ def engine() -> tuple[str, str]:
         )
     except (psutil.Error, StopIteration):
         raise InputError("the pulumi process that started this one cannot be found") from None
+
+
+def project_root() -> str:
+    return os.environ.get(PROJECT_VARIABLE) or pulumi.get_root_directory() or os.curdir
+
+
+def export_for_program() -> "Export | None":
+    """None in an inline Automation API program, where the CLI could read another backend than the workspace's."""
+    if threading.current_thread() is not threading.main_thread():
+        return None
+    return Export(f"{pulumi.get_organization()}/{pulumi.get_project()}/{pulumi.get_stack()}", project_root())
 
 
 class Export:
@@ -42,18 +57,18 @@ class Export:
         return self._finish(self._start("--show-secrets"))
 
     def _start(self, *flags: str) -> "subprocess.Popen[bytes]":
-        pulumi = shutil.which("pulumi") or engine()[0]
+        cli = shutil.which("pulumi") or engine()[0]
         folder = self._folder or (os.curdir if os.environ.get("PULUMI_BACKEND_URL") else engine()[1])
         # Options meant for the outer command, such as a policy pack or a file to write, are not for this one.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PULUMI_OPTION_")}
-        command = [pulumi, "stack", "export", "--stack", self._stack, "--non-interactive", *flags]
+        command = [cli, "stack", "export", "--stack", self._stack, "--non-interactive", *flags]
         pipes: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         try:
             return subprocess.Popen(
                 command, cwd=folder, env=environment | {"PULUMI_SKIP_UPDATE_CHECK": "true"}, **pipes
             )
         except OSError as error:
-            raise InputError(f"{pulumi} cannot be run: {error.strerror}") from None
+            raise InputError(f"{cli} cannot be run: {error.strerror}") from None
 
     def _finish(self, process: "subprocess.Popen[bytes]") -> Any:
         output, errors = process.communicate()

@@ -1,6 +1,5 @@
 """The program's first line of defence: nothing is registered until its change has been admitted."""
 
-import threading
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import cached_property
@@ -16,9 +15,9 @@ from clusterguard.core.paths import Path, is_under, render
 from clusterguard.core.resources import Key, Resource
 from clusterguard.core.version import Version
 from clusterguard.deploy.deployed import UNREADABLE, read_deployed, unreadable
-from clusterguard.deploy.export import Export
+from clusterguard.deploy.export import export_for_program
 from clusterguard.deploy.hooks import Hooks
-from clusterguard.deploy.settings import Settings, project_root
+from clusterguard.deploy.settings import Settings
 from clusterguard.platforms import PLATFORMS
 from clusterguard.reports import text
 
@@ -54,9 +53,7 @@ class Guard:
     def current(cls, state: Any = None) -> "Guard":
         stack = pulumi.runtime.get_root_resource()
         if stack not in _GUARDS:
-            is_inline = threading.current_thread() is not threading.main_thread()
-            name = f"{pulumi.get_organization()}/{pulumi.get_project()}/{pulumi.get_stack()}"
-            _GUARDS[stack] = cls(Export(name, project_root()) if state is None and not is_inline else state)
+            _GUARDS[stack] = cls(export_for_program() if state is None else state)
         return _GUARDS[stack]
 
     @cached_property
@@ -112,7 +109,7 @@ class Guard:
             (pulumi.log.warn if fresh.findings else pulumi.log.info)(f"clusterguard\n\n{text.render(fresh)}")
 
     def _judge_removal(self, old: Resource) -> None:
-        """In someone else's program, a component that is taken out never runs, so its removal is judged at the delete."""
+        """A component that is taken out of someone else's program never runs, so it is judged at its delete."""
         entry = old.origin.entry[:2]
         if not self.judged & {(), entry}:
             exceptions = {key: value for key, value in self.settings.config.items() if key.endswith(":approvals")}

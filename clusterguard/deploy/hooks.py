@@ -53,7 +53,7 @@ class Hooks:
         return self._deployed.get(resource.key)
 
     def deletes_first(self, resource: Resource) -> bool:
-        """Never without an approval: the engine would delete a named resource before any hook could refuse its create."""
+        """Never unapproved: the engine would delete a named resource before any hook could refuse its create."""
         old = self.deployed(resource)
         can_overlap = resource.kind.can_overlap and (not old or resource.body.get("name") != old.body.get("name"))
         return resource.key in self._replaceable and not (can_overlap or resource.kind.is_disposable)

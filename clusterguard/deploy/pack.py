@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -14,13 +15,13 @@ from clusterguard.core.findings import Finding
 from clusterguard.core.paths import render
 from clusterguard.core.resources import Key, Resource
 from clusterguard.core.rules import HARDENING, NOT_CHECKED, RULES, SCHEMA, Category, Rule
-from clusterguard.core.values import Data
+from clusterguard.core.values import PENDING, Data
 from clusterguard.core.version import Version
 from clusterguard.deploy.deployed import read_deployed
 from clusterguard.deploy.export import Export
 from clusterguard.platforms import PLATFORMS
-from clusterguard.readers.manifests import connect, unsupported
-from clusterguard.readers.programs import narrow
+from clusterguard.readers.manifests import connect
+from clusterguard.readers.programs import inspect, narrow
 from clusterguard.readers.records import Records
 from clusterguard.readers.stack import as_delivered
 
@@ -37,7 +38,8 @@ class Pack:
         self._records = Records(deploying=True)
         self._config = json.loads(os.environ.get("PULUMI_CONFIG") or "{}")
         self._seen: dict[str, Data] = {}
-        self._clusters: dict[str, list[Resource]] = {}
+        self._clusters: dict[str, list[Resource]] = defaultdict(list)
+        self._successors: dict[Key | None, Resource] = {}
         self._reported: set[tuple[str, ...]] = set()
         self.configure({})
 
@@ -68,18 +70,17 @@ class Pack:
         if not resources:
             return self._fresh(preamble)
         (resource,) = resources
-        old = next((self._old[key] for key in (resource.key, *resource.former_keys) if key in self._old), None)
-        around = self._clusters.get(_cluster_name(resource), []) if "cluster" in resource.body else []
+        old = self._deployed_version(resource)
         if resource.kind.is_cluster:
-            self._clusters.setdefault(_cluster_name(resource), []).append(resource)
-        olds = [self._old[key] for each in around for key in (each.key, *each.former_keys) if key in self._old]
-        new = replace(self._exceptions, resources=[*around, resource], findings=[])
-        new.findings += unsupported(resource, record["type"])
-        connect(new.resources)
+            self._clusters[_cluster_name(resource)].append(resource)
+            self._successors[old.key if old else None] = resource
         if resource.kind.part and not (old and old.owner):
             return self._fresh(preamble)  # Whether a cluster uses it shows only once the stack is whole.
-        before = Version([*olds, *[old] * bool(old)], secrets=self._deployed.secrets)
-        return self._fresh(preamble + self._judge(before, new, {resource.key}))
+        together = [*self._cluster_of(resource, old), resource]
+        new = replace(self._exceptions, resources=together, findings=[])
+        inspect(resource, old, new)
+        before = Version(list(filter(None, map(self._deployed_version, together))), secrets=self._deployed.secrets)
+        return self._fresh(preamble + self._judge(before, new, {each.key for each in together}))
 
     def judge_stack(self, records: list[Data]) -> list[tuple[str, Finding]]:
         """Removals, and rules over several resources. In an update this comes too late to prevent anything."""
@@ -119,6 +120,20 @@ class Pack:
     def _old(self) -> dict[Key, Resource]:
         return {resource.key: resource for resource in self._deployed.resources}
 
+    def _deployed_version(self, resource: Resource) -> Resource | None:
+        return next((self._old[key] for key in (resource.key, *resource.former_keys) if key in self._old), None)
+
+    def _cluster_of(self, pool: Resource, old: Resource | None) -> list[Resource]:
+        """Links a pool to its cluster, whose id is unknown in a preview that replaces it."""
+        if "cluster" not in pool.body:
+            return []
+        candidates = self._clusters.get(_cluster_name(pool), [])
+        if pool.body["cluster"] is PENDING and old and old.owner in self._successors:
+            candidates = [self._successors[old.owner]]
+            pool.settings["dependencies"] = {"cluster": [candidates[0].urn]}
+        connect([*candidates, pool])
+        return [cluster for cluster in candidates if cluster.key == pool.owner]
+
     def _concerns(self, resource: Resource) -> bool:
         return resource.foreign or self._is_stricter or not self._export
 
@@ -135,7 +150,7 @@ class Pack:
     def _fresh(self, findings: list[tuple[str, Finding]]) -> list[tuple[str, Finding]]:
         fresh = []
         for urn, finding in findings:
-            key = (urn, finding.rule, finding.path, finding.message)
+            key = (urn, finding.rule, finding.path, finding.message.partition(". ")[0])
             if key not in self._reported and self.reports(RULES[finding.rule]):
                 self._reported.add(key)
                 fresh.append((urn, finding))

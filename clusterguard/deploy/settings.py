@@ -14,14 +14,11 @@ from clusterguard.core.platform import Platform
 from clusterguard.core.resources import Resource
 from clusterguard.core.values import Data, Unknown, leaves, map_leaves
 from clusterguard.core.version import Version
+from clusterguard.deploy.export import project_root
 from clusterguard.readers.errors import InputError
 from clusterguard.readers.files import Files
 from clusterguard.readers.stack import ENCRYPTED, Stack, as_delivered, is_ours
 from clusterguard.sandbox import PLACEHOLDER, PROJECT_VARIABLE
-
-
-def project_root() -> str:
-    return os.environ.get(PROJECT_VARIABLE) or pulumi.runtime.settings.get_root_directory() or os.curdir
 
 
 def in_sandbox() -> bool:

@@ -21,10 +21,10 @@ _MOVED = declare(
 )
 
 
-def object_kind(api_version: str, name: str, shape: Shape, **details: Any) -> Kind:
+def object_kind(api_version: str, name: str, shape: Shape, noun: str = "", **details: Any) -> Kind:
     """A kind of manifest. Fields that `shape` does not name pass through."""
     shape = loose({"metadata": METADATA} | shape)
-    kind = Kind(type=f"kubernetes:{api_version}:{name}", shape=shape, **{"noun": name} | details)
+    kind = Kind(type=f"kubernetes:{api_version}:{name}", noun=noun or name, shape=shape, **details)
     if not kind.is_context:
         CHECKS[kind].append((_MOVED, _moved))
     return kind

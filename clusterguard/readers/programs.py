@@ -1,10 +1,12 @@
 """Two versions of any Pulumi program's resources, narrowed to the ones that concern a cluster."""
 
+import re
 from typing import Any
 
 from clusterguard.core.findings import Place
 from clusterguard.core.pairing import pair
 from clusterguard.core.paths import Path, dig
+from clusterguard.core.resources import Resource
 from clusterguard.core.values import Data
 from clusterguard.core.version import Version
 from clusterguard.readers.errors import InputError
@@ -27,7 +29,17 @@ def narrow(old: Version, new: Version) -> None:
             resource.owner = deployed[resource.key].owner
     new.resources = [resource for resource in new.resources if resource.owner or not resource.kind.part]
     for resource in new.resources:
-        new.findings += unsupported(resource, urn_type(resource.urn)) if resource.foreign else ()
+        inspect(resource, deployed.get(resource.key), new)
+
+
+def inspect(resource: Resource, old: Resource | None, new: Version) -> None:
+    """Records what a resource's own record gives away."""
+    new.findings += unsupported(resource, urn_type(resource.urn)) if resource.foreign else ()
+    # A fresh auto-name follows from a replacement, and is no edit. A policy is not told which inputs are defaults.
+    is_generated = re.fullmatch(rf"{re.escape(resource.name)}-?[0-9a-f]{{7}}", str(resource.body.get("name")))
+    if old and ("name",) in old.settings["defaulted"] and (is_generated or ("name",) in resource.settings["defaulted"]):
+        resource.body["name"] = old.body["name"]
+        resource.settings["defaulted"].append(("name",))
 
 
 def is_plan(document: Any) -> bool:

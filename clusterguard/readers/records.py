@@ -97,6 +97,9 @@ class Records:
         if ours := entry_of(record.get("parent") or ""):
             platform, entry = ours
             resource = Resource(Key(kind, entry, name.partition("/")[2]), body, Origin.of_entry(entry, part=kind.part))
+            # The config is compared with what it once said, so what the provider filled in is left out, bar a name.
+            for path in set(_defaulted(inputs, ())) - {("name",), ("deletionProtection",)}:
+                dig(body, path[:-1]).pop(path[-1], None)
             if kind is not platform.kinds[0] and entry[0] == platform.key:
                 resource.owner = Key(platform.kinds[0], entry[:2])
             if context := dig(providers, (str(record.get("provider")).rpartition("::")[0], "context")):
@@ -134,6 +137,8 @@ def _defaulted(inputs: Any, path: Path) -> Iterator[Path]:
         yield from ((*path, name) for name in inputs["__defaults"] or ())
         for name, part in inputs.items():
             yield from _defaulted(part, (*path, name))
+    for position, item in enumerate(inputs) if isinstance(inputs, list) else ():
+        yield from _defaulted(item, (*path, position))
 
 
 def _has_delete_hook(record: Data) -> bool:

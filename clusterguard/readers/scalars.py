@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -31,7 +31,7 @@ def pulumi_scalar(text: str) -> Any:
         return _WORDS[text]
     if time := _TIME.fullmatch(text):
         try:
-            moment = datetime(*(int(part or 0) for part in time.groups()[:6]), tzinfo=UTC)  # type: ignore[misc]
+            moment = datetime.strptime(" ".join(time.groups("0")[:6]), "%Y %m %d %H %M %S")
         except ValueError:
             return text
         fraction = (time[7] or "").rstrip("0").rstrip(".")
@@ -45,7 +45,7 @@ def kubernetes_scalar(text: str) -> Any:
 
 
 def undo_go_time(value: Any) -> Any:
-    """Pulumi hands an unquoted date over as Go prints it, and `pulumi config set` writes that back. This is RFC 3339."""
+    """RFC 3339 for a date as Go prints it, which Pulumi hands over and `pulumi config set` writes back."""
     time = isinstance(value, str) and value[4:5] == "-" and _GO_TIME.fullmatch(value)
     return f"{time[1]}T{time[2]}{f'{time[3]}:{time[4]}'.replace('+00:00', 'Z')}" if time else value
 

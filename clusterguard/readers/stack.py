@@ -13,7 +13,7 @@ from clusterguard.core.config import NAMESPACE, inherited_from, interpret, origi
 from clusterguard.core.findings import Finding, Place
 from clusterguard.core.paths import Path
 from clusterguard.core.resources import Resource
-from clusterguard.core.rules import NOT_CHECKED, SHAPE
+from clusterguard.core.rules import SHAPE, not_checked
 from clusterguard.core.values import Data, Unknown, leaves
 from clusterguard.core.version import Version
 from clusterguard.platforms import PLATFORMS
@@ -28,7 +28,7 @@ ENCRYPTED = "the value is encrypted"
 
 _SETTINGS = {key for platform in PLATFORMS for key in platform.settings.values()}
 _DECLARATION = {"type", "description", "secret", "items"}
-_IMPORTED = "the stack imports Pulumi ESC environments, which may add to its config"
+_IMPORTED = Unknown("the stack imports Pulumi ESC environments, which may add to its config")
 
 
 def find_project(files: Files, folder: str) -> str | None:
@@ -96,22 +96,15 @@ class Stack:
         """The stack as the files alone show it. What they leave open is said aloud."""
         config, imports = self.config, bool(settings_of(self.files, self.path).get("environment"))
         if imports:
-            config = dict.fromkeys(_SETTINGS, Unknown(_IMPORTED)) | config
+            config = dict.fromkeys(_SETTINGS, _IMPORTED) | config
         version = interpret(config, PLATFORMS, deployed=deployed, source=self, read_file=self.read_file)
         version.findings += self._misplaced()
+        unknowns: list[tuple[Path, Unknown]] = [(("environment",), _IMPORTED)] * imports
         if imports:
-            at = ("environment",)
-            version.findings.append(
-                NOT_CHECKED.finding(origin_of(PLATFORMS, at, self), at, f"Not checked: {_IMPORTED}.")
-            )
-            version.opaque += [(each.key,) for each in PLATFORMS if NAMESPACE + each.key not in config]
+            version.opaque |= {(each.key,): _IMPORTED for each in PLATFORMS if NAMESPACE + each.key not in config}
         for key, value in self.config.items() if self._has_secure_values else ():
-            for path, _ in (
-                leaf for leaf in leaves(value, (key.removeprefix(NAMESPACE),)) if isinstance(leaf[1], Unknown)
-            ):
-                version.findings.append(
-                    NOT_CHECKED.finding(origin_of(PLATFORMS, path, self), path, f"Not checked: {ENCRYPTED}.")
-                )
+            unknowns += [leaf for leaf in leaves(value, (key.removeprefix(NAMESPACE),)) if isinstance(leaf[1], Unknown)]
+        version.findings += [not_checked(origin_of(PLATFORMS, at, self), at, unknown) for at, unknown in unknowns]
         return version
 
     def read_file(self, name: str) -> str:

@@ -66,6 +66,7 @@ def _leftovers(records: list[Data], operations: list[Data], reader: Records) -> 
         )
     for operation in operations:
         for old in reader.resources([operation["resource"]]):
-            what = f"An update stopped while {operation['type']} the {old.kind.noun} {show(old.body.get('name') or old.name)}"
+            name = show(old.body.get("name") or old.name)
+            what = f"An update stopped while {operation['type']} the {old.kind.noun} {name}"
             rule = INTERRUPTED if operation["type"] == "creating" else UNFINISHED
             yield rule.finding(old.origin, old.origin.root, f"{what}, whose URN is {old.urn}.")

@@ -22,9 +22,12 @@ MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 1_000_000
 
+_TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _LONGEST_LINE_SHOWN = 200
 _TEMPLATE = re.compile(r"\{\{|\{%|<%")
 _UNSAFE_TO_SHOW = re.compile(r"PRIVATE KEY|\bSecret\b|InternalSecret")
+# JSON writes an emoji as two escapes, which YAML does not take.
+_SURROGATE_PAIR = re.compile(rb"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _NO_KEY, _MERGE = object(), object()
 
 Lines = dict[int, dict[Any, int]]
@@ -33,6 +36,10 @@ Lines = dict[int, dict[Any, int]]
 
 def as_text(content: bytes) -> str:
     return content.decode(json.detect_encoding(content), "replace")
+
+
+def _as_one_escape(pair: re.Match[bytes]) -> bytes:
+    return b"\\U%08x" % ord(json.loads(b'"%s"' % pair[0]))
 
 
 @dataclass(slots=True)
@@ -52,18 +59,19 @@ class YamlFile:
 
     def __init__(self, name: str, content: bytes, scalar: Callable[[str], Any]) -> None:
         self.name = name
-        self._content = content
+        self._content = _SURROGATE_PAIR.sub(_as_one_escape, content) if content.lstrip()[:1] in b"{[" else content
         self._scalar = scalar
         if len(content) > MAX_BYTES:
             raise InputError(f"{name}: larger than the limit of {MAX_BYTES >> 20} MB. Split it.")
         self.documents = self._parse(None)
 
     def locate(self, path: Path) -> tuple[Place, int]:
-        """The place of the deepest step of a path that is written, and how many steps remain. The first is a document."""
+        """Where the deepest written step of a path is, and how many steps remain. The first picks a document."""
+        data: Any
         data, lines = self._with_lines
         line = 1
         for depth, step in enumerate(path):
-            if not isinstance(data, dict | list) or step not in lines[id(data)]:
+            if type(data) not in (dict, list) or step not in lines[id(data)]:
                 return self._place(line), len(path) - depth
             line, data = lines[id(data)][step], data[step]
         return self._place(line), 0
@@ -102,7 +110,7 @@ class YamlFile:
         try:
             return self._build(yaml.CSafeLoader(self._content).get_event, lines)
         except yaml.MarkedYAMLError as error:
-            cause = f"not valid YAML: {error.problem}"
+            cause = _TOO_DEEP if "nesting" in str(error.problem) else f"not valid YAML: {error.problem}"
             raise self._error(error.problem_mark, cause, error.context_mark) from None
         except yaml.reader.ReaderError as error:
             line = self._content.count(b"\n", 0, error.position) + 1
@@ -126,7 +134,7 @@ class YamlFile:
                     anchors[event.anchor] = value, 1, 0
             elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
                 if len(stack) >= MAX_DEPTH:
-                    raise self._error(event.start_mark, f"nested deeper than the limit of {MAX_DEPTH} levels")
+                    raise self._error(event.start_mark, _TOO_DEEP)
                 stack.append(top)
                 top = _Open({} if kind is yaml.MappingStartEvent else [], event.anchor, size)
                 size += 1

@@ -28,12 +28,10 @@ def approval(finding: Finding, *, as_json: bool = False) -> str:
 
 def sentence(finding: Finding, *, as_json: bool = False) -> str:
     """All that a finding has to say, for formats that give it one field."""
-    lifting = (
-        finding.approval
-        and not finding.lifted_by
-        and f"To approve it, add to the approvals: {approval(finding, as_json=as_json)}"
-    )
-    return " ".join(filter(None, (finding.message, finding.lifted_by or finding.remedy, lifting)))
+    words = [finding.message, finding.lifted_by or finding.remedy]
+    if finding.approval and not finding.lifted_by:
+        words.append(f"To approve it, add to the approvals: {approval(finding, as_json=as_json)}")
+    return " ".join(filter(None, words))
 
 
 def subject(finding: Finding) -> str:

@@ -2,12 +2,13 @@
 
 import base64
 import hashlib
+from collections.abc import Iterator
 from typing import Any
 
 from clusterguard.core.fields import Field
 from clusterguard.core.paths import dig, render
-from clusterguard.core.resources import Key, Origin, Resource
-from clusterguard.core.values import Data, merged, same
+from clusterguard.core.resources import Key, Kind, Origin, Resource
+from clusterguard.core.values import Data, merged, same, unknown_in
 from clusterguard.platforms import KINDS
 from clusterguard.platforms.gke import GKE, changes
 from clusterguard.platforms.gke.kinds import (
@@ -118,17 +119,21 @@ def differences(type: str, old: Data, new: Data, stored: Data) -> dict[str, bool
     """The paths that differ, and whether each replaces the resource."""
     found = {name: False for name in old | new if not same(old.get(name), new.get(name))}
     kind = KINDS.get(type)
-    if kind in GKE.kinds and kind:
-        root = Field(Resource(Key(kind, ()), new, Origin("")), new, old)
-        effects = {render(change.field.path): change.effect for change in changes.changes(root, stored)}
-        sent = {path: effect != changes.UPDATE for path, effect in effects.items() if effect != changes.KEEP}
-        if kind in (CLUSTER, POOL):
-            return sent
-        return {name: False for name in found if name not in changes.table(kind)} | sent
+    if kind and kind in GKE.kinds:
+        unlisted = {} if kind in (CLUSTER, POOL) else {name: False for name in found if name not in changes.table(kind)}
+        return unlisted | dict(_google_differences(kind, old, new, stored))
     if kind is KEYPAIR:
         return dict.fromkeys(found, True)
     moved = (name for name in ("name", "namespace") if dig(old, ("metadata", name)) != dig(new, ("metadata", name)))
     return found | {f"metadata.{name}": True for name in moved}
+
+
+def _google_differences(kind: Kind, old: Data, new: Data, stored: Data) -> Iterator[tuple[str, bool]]:
+    for field, effect, _, was in changes.changes(Field(Resource(Key(kind, ()), new, Origin("")), new, old), stored):
+        is_dropped = effect == changes.UPDATE and field.raw is None and not unknown_in(new)
+        refilled = is_dropped and dig(outputs_of(kind.type, new, stored, stored)[1], field.path) == was
+        if effect != changes.KEEP and not refilled:
+            yield render(field.path), effect != changes.UPDATE
 
 
 def inputs_of(type: str, live: Any, recorded: Any) -> Any:

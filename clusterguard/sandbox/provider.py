@@ -13,8 +13,7 @@ from typing import Any
 import grpc
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.json_format import MessageToDict
-from pulumi.runtime.proto import plugin_pb2, provider_pb2_grpc
-from pulumi.runtime.proto import provider_pb2 as wire
+from pulumi.runtime.proto import plugin_pb2, provider_pb2, provider_pb2_grpc
 
 from clusterguard.core.paths import dig
 from clusterguard.core.values import Data, merged, unknown_in
@@ -23,6 +22,8 @@ from clusterguard.platforms.keypair.expand import KEYPAIR
 from clusterguard.readers.records import Records
 from clusterguard.sandbox import CLOUD_VARIABLE, behaviour
 from clusterguard.sandbox.cloud import Cloud, Refused
+
+wire: Any = provider_pb2  # Its stubs do not say that a dict serves as a Struct.
 
 
 def _plain(struct: Any) -> Data:
@@ -101,11 +102,13 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         if request.preview:
             return wire.CreateResponse(properties=request.properties)
         id, outputs = behaviour.outputs_of(request.type, _plain(request.properties), self.config, {})
-        if self.cloud.get(request.type, self._address(id)) and not request.type.endswith(":IAMMember"):
-            if not self.config.get("upsertExistingObjects"):
-                raise Refused(f"409 {id} already exists")
+        may_exist = request.type.endswith(":IAMMember") or self.config.get("upsertExistingObjects")
+        if self.cloud.get(request.type, self._address(id)) and not may_exist:
+            raise Refused(f"409 {id} already exists")
         self.cloud.attempt("create", request.type, id)
         self.cloud.put(request.type, self._address(id), outputs)
+        for inline in outputs.get("nodePools", ()):
+            self.cloud.put(POOL.type, *behaviour.outputs_of(POOL.type, inline | {"cluster": id}, self.config, {}))
         return wire.CreateResponse(id=id, properties=outputs)
 
     @_answering
@@ -156,7 +159,7 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         if request.tok == "openstack:compute/getKeypair:getKeypair":
             self.cloud.attempt("read", KEYPAIR.type, name := arguments["name"])
             found = self.cloud.get(KEYPAIR.type, name)
-            absent = f'Error retrieving openstack_compute_keypair_v2 {name}: expected 200, but got 404 instead: {{"itemNotFound": {{}}}}'
+            absent = f'Error retrieving openstack_compute_keypair_v2 {name}: but got 404 instead: {{"itemNotFound"}}'
         elif request.tok == "gcp:container/getCluster:getCluster":
             id = "projects/{project}/locations/{location}/clusters/{name}".format_map(self.config | arguments)
             self.cloud.attempt("read", CLUSTER.type, id)

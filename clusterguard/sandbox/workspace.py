@@ -98,7 +98,7 @@ class Workspace:
         pairs += yaml.representer.SafeRepresenter().represent_data(added).value
         return yaml.serialize(
             yaml.MappingNode("tag:yaml.org,2002:map", pairs), Dumper=yaml.CSafeDumper, allow_unicode=True, width=2**30
-        )  # type: ignore[no-any-return]
+        )
 
 
 def _without_secrets(node: yaml.Node) -> yaml.Node:

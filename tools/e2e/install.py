@@ -40,7 +40,7 @@ def _start_go_module(folder: Path, announcement: str) -> None:
     go("mod", "init", "tools", cwd=folder)
 
 
-def _take_from_conda_forge(folder: Path, packages: list[str], files: dict[str, str]) -> None:
+def take_from_conda_forge(folder: Path, packages: list[str], files: dict[str, str]) -> None:
     """Keeps a few self-contained programs of a conda environment: `files` maps each one's name to its glob."""
     if not shutil.which("micromamba"):
         sys.exit("The end-to-end tests need micromamba on PATH, to install programs from conda-forge.")
@@ -67,7 +67,7 @@ def google_provider() -> Path:
     name = "terraform-provider-google"
 
     def fill(folder: Path) -> None:
-        _take_from_conda_forge(folder, [f"{name}={GOOGLE_PROVIDER_VERSION}"], {name: f"plugins/**/{name}_v*"})
+        take_from_conda_forge(folder, [f"{name}={GOOGLE_PROVIDER_VERSION}"], {name: f"plugins/**/{name}_v*"})
 
     return cached(f"{name}-{GOOGLE_PROVIDER_VERSION}", fill) / name
 
@@ -105,7 +105,7 @@ def kubernetes_programs() -> Path:
     def fill(folder: Path) -> None:
         packages = [f"kubernetes-{part}={KUBERNETES_VERSION}" for part in ("server", "client")]
         programs = {name: f"bin/{name}" for name in ("etcd", "kube-apiserver", "kubectl")}
-        _take_from_conda_forge(folder, [*packages, f"etcd={ETCD_VERSION}"], programs)
+        take_from_conda_forge(folder, [*packages, f"etcd={ETCD_VERSION}"], programs)
 
     return cached(f"kubernetes-{KUBERNETES_VERSION}", fill)
 

@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from clusterguard.core.paths import dig
+from clusterguard.core.paths import Path, dig
 from clusterguard.core.resources import Kind
 from clusterguard.core.shapes import OTHERS, Mistake
 from clusterguard.core.values import Data, overlaid
@@ -62,7 +62,9 @@ def _prepare(body: Data, deployed: Data | None) -> Data:
         body = _with_server_values(body, deployed)
     if is_openstack(body):
         mistakes: list[Mistake] = []
-        holders = [(provider, ("spec", "provider"), kind) for kind in ("InfrastructureConfig", "ControlPlaneConfig")]
+        holders: list[tuple[Any, Path, str]] = [
+            (provider, ("spec", "provider"), kind) for kind in ("InfrastructureConfig", "ControlPlaneConfig")
+        ]
         holders += [(pool, ("spec", "provider", "workers", i), "WorkerConfig") for i, pool in enumerate(pools_in(body))]
         for holder, path, kind in holders:
             field = "providerConfig" if kind == "WorkerConfig" else kind[0].lower() + kind[1:]

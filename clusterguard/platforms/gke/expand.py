@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from clusterguard.core.paths import dig, parse
+from clusterguard.core.paths import Path, dig, parse
 from clusterguard.core.platform import Entry
 from clusterguard.core.resources import Key, Kind, Resource
 from clusterguard.core.values import Data
@@ -48,7 +48,8 @@ def expand(entry: Entry) -> list[Resource]:
         _follow_rename(part, cluster)
     resources = [*made, cluster]
     for key, fields in value.get("nodePools", {}).items():
-        resources.append(expand_pool(entry._replace(path=(*entry.path, "nodePools", key), value=fields), cluster))
+        if isinstance(fields, dict):
+            resources.append(expand_pool(entry._replace(path=(*entry.path, "nodePools", key), value=fields), cluster))
     for resource in resources:
         resource.retained |= cluster.retained
     return resources
@@ -57,7 +58,8 @@ def expand(entry: Entry) -> list[Resource]:
 def expand_pool(entry: Entry, cluster: Resource | None) -> Resource:
     """A pool of that cluster, or of the one that the entry's own `cluster` names."""
     pool = _resource(entry, POOL, LIFECYCLE_KEYS)
-    body, derived = pool.body, {path for path in POOL_DERIVED if path[0] not in entry.value}
+    body = pool.body
+    derived: set[Path] = {path for path in POOL_DERIVED if path[0] not in entry.value}
     if cluster:
         _follow_rename(pool, cluster)
     if pool.foreign:

@@ -64,16 +64,15 @@ def subnet_type_invalid(cluster: Field, context: Context) -> Iterator[Problem]:
     Choose one of those types.
     """
     spec = cluster["spec"]
+    external = spec["cloudConfig.openstack.router.externalNetwork"]
     for kind in (subnet["type"] for subnet in spec["subnets"].items()):
         if kind.text not in ("Public", "Private", "Utility", "DualStack"):
             yield kind.problem(f"This must be Public, Private, Utility or DualStack, not {show(kind.raw)}.")
         elif kind.text == "DualStack" and not is_ipv6(spec):
             yield kind.problem("DualStack needs an IPv6 cluster, whose `nonMasqueradeCIDR` is ::/0.")
-        elif kind.text == "Public" and provider(cluster) == "openstack":
-            if not spec["cloudConfig.openstack.router.externalNetwork"].present:
-                yield kind.problem(
-                    "Public needs an external network.", "Set `cloudConfig.openstack.router.externalNetwork`."
-                )
+        elif kind.text == "Public" and provider(cluster) == "openstack" and not external.present:
+            remedy = "Set `cloudConfig.openstack.router.externalNetwork`."
+            yield kind.problem("Public needs an external network.", remedy)
 
 
 @rule("kops-subnet-egress-invalid", CLUSTER, VALIDATION, source=SOURCE)

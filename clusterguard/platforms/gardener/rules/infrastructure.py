@@ -65,7 +65,7 @@ def deployed_config_undecodable(shoot: Field, garden: Garden) -> Iterator[Proble
     for field in (shoot[INFRA], shoot[CONTROL_PLANE]) if mistakes is not None else ():
         if field.was is None:
             yield field.problem("The deployed Shoot lacks this.")
-        for path, message in mistakes:
+        for path, message in mistakes or ():
             if path[:3] == field.path and not message.startswith("There is no such field"):
                 yield field.problem(f"The deployed Shoot's {render(path[2:])} cannot be decoded. {message}")
 

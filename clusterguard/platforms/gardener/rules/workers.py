@@ -19,7 +19,7 @@ def _quantity(field: Field) -> Fraction | None:
     if not match:
         return None
     binary = 1024 ** ("KMGTPE".index(match[2]) + 1) if match[2] else 1
-    return Fraction(match[1]) * binary * Fraction(10) ** _POWERS_OF_TEN.get(match[3], int(match[4] or 0))  # type: ignore[no-any-return]
+    return Fraction(match[1]) * binary * Fraction(10) ** _POWERS_OF_TEN.get(match[3], int(match[4] or 0))
 
 
 def _configured(shoot: Field) -> list[tuple[Field, Field]]:

@@ -58,6 +58,9 @@ def pools_of(cluster: Field, context: Context) -> list[Field]:
 
 
 def keeps_first_pool(cluster: Field) -> bool:
+    """An adopted cluster's config need not say what became of its first pool."""
+    if cluster.resource.foreign and cluster.resource.origin.entry and "nodeConfig" not in cluster.raw:
+        return False
     return not (cluster["removeDefaultNodePool"].flag or cluster["enableAutopilot"].flag or inline_pools(cluster))
 
 

@@ -51,7 +51,8 @@ def fields_conflict(cluster: Field, context: Context) -> Iterator[Problem]:
     """
     for one, other in _EXCLUSIVE:
         if cluster[one].raw not in (None, "") and cluster[other].raw not in (None, "", False):
-            yield cluster[one].problem(f"This cannot be set together with `{other}`.")
+            unknown = cluster[one].unknown or cluster[other].unknown
+            yield unknown or cluster[one].problem(f"This cannot be set together with `{other}`.")
             if one.startswith("ip"):
                 break
 
@@ -75,7 +76,7 @@ def autopilot_conflict(cluster: Field, context: Context) -> Iterator[Problem]:
     if cluster["enableAutopilot"].flag:
         for field in (cluster[path] for path in NOT_WITH_AUTOPILOT):
             if field.raw is not None:
-                yield field.problem("This cannot be set on an Autopilot cluster.")
+                yield field.unknown or field.problem("This cannot be set on an Autopilot cluster.")
         if is_zone(cluster["location"].text):
             yield cluster["location"].warning("An Autopilot cluster should be regional.", "Write a region.")
 
@@ -132,9 +133,8 @@ def identity_invalid(cluster: Field, context: Context) -> Iterator[Problem]:
     pool, group = cluster["workloadIdentityConfig.workloadPool"], cluster["authenticatorGroupsConfig.securityGroup"]
     if group.text and not group.text.startswith("gke-security-groups@"):
         yield group.problem(f"This must be gke-security-groups@ and your domain, not {show(group.raw)}.")
-    if pool.raw is not cluster["project"].raw and pool.text and (project := cluster["project"].text):
-        if pool.text != f"{project}.svc.id.goog":
-            yield pool.problem(f"This must be {project}.svc.id.goog.")
+    if pool.raw and cluster["project"].text and pool.text != (expected := f"{cluster['project'].text}.svc.id.goog"):
+        yield pool.problem(f"This must be {expected}.")
 
 
 @pool_rule("gke-metadata-server-needs-identity", first_pool=True)
@@ -145,6 +145,6 @@ def metadata_server_needs_identity(pool: Field, context: Context) -> Iterator[Pr
     """
     mode, cluster = pool["nodeConfig.workloadMetadataConfig.mode"], cluster_of(pool, context)
     yield from choice(mode, "GKE_METADATA", "GCE_METADATA", "MODE_UNSPECIFIED")
-    if mode.text == "GKE_METADATA" and cluster and not cluster["enableAutopilot"].flag:
-        if not cluster["workloadIdentityConfig.workloadPool"].raw:
-            yield mode.problem("GKE_METADATA needs Workload Identity on the cluster.")
+    needed = mode.text == "GKE_METADATA" and cluster and not cluster["enableAutopilot"].flag
+    if needed and cluster and not cluster["workloadIdentityConfig.workloadPool"].raw:
+        yield mode.problem("GKE_METADATA needs Workload Identity on the cluster.")

@@ -67,6 +67,10 @@ def _unsigned_images(field: Field, root: Field) -> bool:
     return field["evaluationMode"].text in ("", "DISABLED") and not field["enabled"].flag
 
 
+def _default_account(field: Field, root: Field) -> bool:
+    return field.raw in (None, "", "default") or str(field.raw).endswith("-compute@developer.gserviceaccount.com")
+
+
 # fmt: off
 _setting("gke-legacy-abac", "cluster", "enableLegacyAbac", _on,
          "Legacy ABAC gives every service account broad rights that RBAC cannot take away.",
@@ -116,15 +120,15 @@ _setting("gke-no-integrity-monitoring", "nodes", "nodeConfig.shieldedInstanceCon
 _setting("gke-node-image", "nodes", "nodeConfig.imageType",
          lambda field, root: field.text.upper().startswith("UBUNTU"),
          "Ubuntu has a larger surface than Container-Optimized OS.", "Use COS_CONTAINERD.", "CKV_GCP_22")
-_setting("gke-default-node-account", "nodes", "nodeConfig.serviceAccount",
-         lambda field, root: field.raw in (None, "", "default") or str(field.raw).endswith("-compute@developer.gserviceaccount.com"),
+_setting("gke-default-node-account", "nodes", "nodeConfig.serviceAccount", _default_account,
          "Nodes run as the default compute account, which can usually edit the whole project.",
          "Give them an account of their own.", "CKV2_GCP_1")
 _setting("gke-no-private-google-access", "subnet", "privateIpGoogleAccess", _not_on,
          "Private nodes reach Google's APIs only through NAT.", "Set it to true.", "CKV_GCP_74")
 
 _setting("gke-no-flow-logs", "subnet", "logConfig", _unset,
-         "The subnet keeps no flow logs.", "Set `flowLogs: true`, or a subnet's `logConfig`.", "CKV_GCP_26", strict_only=True)
+         "The subnet keeps no flow logs.", "Set `flowLogs: true`, or a subnet's `logConfig`.", "CKV_GCP_26",
+         strict_only=True)
 _setting("gke-no-intranode-visibility", "standard", "enableIntranodeVisibility", _not_on,
          "Traffic between pods on one node escapes flow logs and the firewall.", "Set it to true.", "CKV_GCP_61",
          strict_only=True)

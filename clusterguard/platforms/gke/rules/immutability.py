@@ -8,7 +8,7 @@ from clusterguard.core.findings import WARNING
 from clusterguard.core.paths import dig
 from clusterguard.core.rules import IMMUTABILITY
 from clusterguard.core.values import show, unknown_in
-from clusterguard.platforms.gke.changes import KEEP, REPLACE, UNKNOWN, UPDATE, Change, changes
+from clusterguard.platforms.gke.changes import KEEP, REPLACE, UNKNOWN, UNMEASURED, UPDATE, Change, changes
 from clusterguard.platforms.gke.kinds import CLUSTER, KINDS, POOL
 from clusterguard.platforms.gke.rules.declare import PROVIDER, gke_rule
 
@@ -46,7 +46,7 @@ def field_replaces(root: Field, context: Context) -> Iterator[Problem]:
             yield Problem(field, "", unknown=unknown_in([field.raw, field.was, stored]))
         elif effect == REPLACE:
             live = f" (the cloud has {show(stored)})" if field.was is None and stored is not None else ""
-            caveat = f" {note}" if "not been measured" in note else ""
+            caveat = f" {note}" if note == UNMEASURED.note else ""
             yield Problem(field, f"{field.change}{live}.{caveat}", replaces=True)
 
 

@@ -62,11 +62,9 @@ def named_pool_outage(pool: Field, context: Context) -> Iterator[Problem]:
     Change `name` in the same edit, or add a new pool and remove this one afterwards.
     """
     resource, name = pool.resource, pool["name"]
-    if resource.key in context.replaced and resource.owner not in context.replaced:
-        if name.raw and name.raw == name.was and name.path not in resource.settings.get("defaulted", ()):
-            yield name.problem(
-                "The old pool is deleted first, so its pods have nowhere to run until the new one is up."
-            )
+    is_swapped = resource.key in context.replaced and resource.owner not in context.replaced
+    if is_swapped and name.raw and name.raw == name.was and name.path not in resource.settings.get("defaulted", ()):
+        yield name.problem("The old pool is deleted first, so its pods have nowhere to run until the new one is up.")
 
 
 @gke_rule("gke-adoption", (CLUSTER, POOL))

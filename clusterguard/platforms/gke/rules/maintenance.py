@@ -68,7 +68,7 @@ def _blocks_everything(exclusion: Field) -> bool:
 def window_invalid(cluster: Field, context: Context) -> Iterator[Problem]:
     """A maintenance policy has exactly one window. Its times are RFC 3339, and its weekdays are UTC.
 
-    Correct the window, as in `{startTime: "2027-01-02T01:00:00Z", endTime: ..., recurrence: "FREQ=WEEKLY;BYDAY=SA,SU"}`.
+    Correct the window. A weekend one recurs as FREQ=WEEKLY;BYDAY=SA,SU.
     """
     policy = cluster["maintenancePolicy"]
     if not policy.present:
