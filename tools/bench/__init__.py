@@ -1,0 +1,1 @@
+"""Times clusterguard and its peers side by side, on seeded inputs."""

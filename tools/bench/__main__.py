@@ -1,0 +1,201 @@
+"""`make bench`: prints median times, ratios and peak memory. It needs Linux, as the peers run with no network."""
+
+import argparse
+import compileall
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from clusterguard.core.values import Data
+from clusterguard.reports import FORMATS
+from clusterguard.sandbox.workspace import environment
+from tools.bench import inputs, peers
+from tools.bench.timing import Cost, Job, run, side_by_side
+from tools.e2e.isolation import exec_isolated, is_isolated
+from tools.setup import ROOT
+
+SAFE = {"resourceLabels": {"team": "edited"}}
+DESTRUCTIVE = {"location": "europe-north1"}
+
+
+class Bench:
+    def __init__(self, folder: Path, seed: int, rounds: int) -> None:
+        self.folder, self.seed, self.rounds = folder, seed, rounds
+
+    def check(self, name: str, old: Data, new: Data, *flags: str, status: int = 0) -> Job:
+        files = [
+            inputs.write(self.folder / name / side / "Pulumi.bench.yaml", {"config": each})
+            for side, each in (("old", old), ("new", new))
+        ]
+        return Job(["clusterguard", "check", files[1], "--old", files[0], *flags], self.folder, status)
+
+    def gke_check(self, clusters: int, change: Data = SAFE, *flags: str) -> Job:
+        config = inputs.gke_config(clusters, self.seed)
+        return self.check(
+            f"gke-{clusters}-{change is SAFE}", config, inputs.edited(config, change), *flags, status=change is not SAFE
+        )
+
+    def deployed(self, name: str, clusters: int, *, plain: bool = False) -> Job:
+        """A deployed stack, as a job whose command is bare `pulumi`."""
+        folder, config = self.folder / f"{name}-{clusters}", inputs.gke_config(clusters, self.seed)
+        inputs.write(folder / "Pulumi.yaml", {"name": "bench", "runtime": "python"})
+        (folder / "__main__.py").write_text(peers.PLAIN_PROGRAM if plain else (ROOT / "__main__.py").read_text())
+        (folder / "resources.json").write_text(json.dumps(peers.plain_resources(inputs.resources_of(config))))
+        inputs.write(folder / "Pulumi.bench.yaml", {"config": {"gcp:project": "bench-project"} if plain else config})
+        job = Job(["pulumi", "--non-interactive"], folder, 0, environment(folder / ".sandbox"))
+        run(pulumi(job, "stack", "init", "bench"))
+        run(pulumi(job, "up", "--yes", "--skip-preview"))
+        return job
+
+    def refused(self, guarded: Job, clusters: int) -> Job:
+        saved = (guarded.folder / "Pulumi.bench.yaml").read_text()
+        salt = next(line for line in saved.splitlines() if line.startswith("encryptionsalt")).split()[1]
+        config = inputs.edited(inputs.gke_config(clusters, self.seed), DESTRUCTIVE, every=clusters)
+        file = inputs.write(guarded.folder / "refused.yaml", {"encryptionsalt": salt, "config": config})
+        return pulumi(guarded, "preview", "--config-file", str(file))._replace(status=1)
+
+
+def pulumi(job: Job, *arguments: str) -> Job:
+    return job._replace(command=[*job.command, *arguments])
+
+
+def row(work: str, ours: Cost, peer: Cost | None = None, ratio: str = "") -> None:
+    print(f"{work:58} {ours}   {peer or ''}   {ratio}".rstrip(), flush=True)
+
+
+def against_scanners(bench: Bench) -> None:
+    (policy := bench.folder / "policy").mkdir()
+    (policy / "main.rego").write_text(peers.rego())
+    for clusters in (3, 100, 1000):
+        ours, terraform = bench.gke_check(clusters), bench.folder / f"main-{clusters}.tf"
+        terraform.write_text(peers.terraform(inputs.resources_of(inputs.gke_config(clusters, bench.seed))))
+        checkov = Job([*peers.checkov(), "--file", terraform], bench.folder, 1)
+        conftest = Job([peers.conftest(), "test", ours.command[2]], bench.folder)
+        costs = side_by_side(bench.rounds, ours, checkov, conftest)
+        for peer, cost in zip(("Checkov", "Conftest"), costs[1:], strict=True):
+            row(
+                f"check --old, {clusters} clusters / {peer}",
+                costs[0],
+                cost,
+                f"{cost.seconds / costs[0].seconds:.1f} times as fast",
+            )
+
+
+def against_a_plain_program(bench: Bench) -> None:
+    pack = inputs.write(bench.folder / "pack" / "PulumiPolicy.yaml", {"runtime": "python"}).parent
+    (pack / "__main__.py").write_text(peers.ONE_RULE_PACK)
+    up = ("up", "--yes", "--skip-preview")
+    for clusters in (3, 30):
+        guarded, plain = bench.deployed("guarded", clusters), bench.deployed("plain", clusters, plain=True)
+        ours, theirs = ("preview", "--policy-pack", str(ROOT / "policies")), ("preview", "--policy-pack", str(pack))
+        pairs = {
+            "refused preview / plain preview": (bench.refused(guarded, clusters), pulumi(plain, "preview")),
+            "admitted preview / plain preview": (pulumi(guarded, "preview"), pulumi(plain, "preview")),
+            "preview with our packs / plain with one rule": (pulumi(guarded, *ours), pulumi(plain, *theirs)),
+            "plain with our packs / plain with one rule": (pulumi(plain, *ours), pulumi(plain, *theirs)),
+            "up / plain up": (pulumi(guarded, *up), pulumi(plain, *up)),
+        }
+        for work, jobs in pairs.items():
+            mine, peer = side_by_side(bench.rounds, *jobs)
+            row(f"{work}, {clusters} clusters", mine, peer, f"{mine.seconds / peer.seconds:.2f} of its time")
+
+
+def growth(bench: Bench) -> None:
+    def platform(key: str) -> Callable[[int], Job]:
+        return lambda size: bench.check(f"{key}-{size}", config := inputs.other_platform(key, size), config)
+
+    def manifests(size: int) -> Job:
+        old, new = (
+            inputs.write(bench.folder / f"{side}-{size}.yaml", *inputs.manifests(size, side)) for side in ("old", "new")
+        )
+        return Job(["clusterguard", "check", new, "--old", old], bench.folder)
+
+    def packs(size: int) -> Job:
+        return pulumi(bench.deployed("packed", size, plain=True), "preview", "--policy-pack", str(ROOT / "policies"))
+
+    doors: dict[str, tuple[int, Callable[[int], Job]]] = {
+        "check, gkeClusters": (100, bench.gke_check),
+        "check, every cluster refused": (100, lambda size: bench.gke_check(size, DESTRUCTIVE)),
+        **{f"check, {key}": (100, platform(key)) for key in ("keypairs", "shoots", "machineConfigs", "kopsClusters")},
+        "check, manifests": (1000, manifests),
+        "preview, clusters": (10, lambda size: pulumi(bench.deployed("growing", size), "preview")),
+        "packs, clusters": (10, packs),
+    }
+    for door, (size, job) in doors.items():
+        small, large = side_by_side(min(bench.rounds, 3), job(size), job(size * 10))
+        ratios = (
+            f"{large.seconds / small.seconds:.1f} times the time, {large.megabytes / small.megabytes:.1f} the memory"
+        )
+        row(f"{door}: {size * 10} / {size}", large, small, ratios)
+
+
+def large_inputs(bench: Bench) -> None:
+    jobs = {
+        f"1000 clusters, all refused, --format {name}": bench.gke_check(1000, DESTRUCTIVE, "--format", name)
+        for name in FORMATS
+    }
+
+    guarded = bench.deployed("exported", 3)
+    export = subprocess.run(
+        ["pulumi", "stack", "export"], cwd=guarded.folder, env=guarded.environment, capture_output=True
+    )
+    state, clusters = json.loads(export.stdout), 0
+    text = json.dumps([each for each in state["deployment"]["resources"] if "::c0" in each["urn"]], indent=4)
+    clusters = 50 * 2**20 // len(text) + 1
+    copies = (
+        json.loads(
+            text.replace("::c0", f"::c{n}").replace('"c0', f'"c{n}').replace("/c0", f"/c{n}").replace(":c0-", f":c{n}-")
+        )
+        for n in range(clusters)
+    )
+    state["deployment"]["resources"] = [each for resources in copies for each in resources]
+    (bench.folder / "state.json").write_text(json.dumps(state, indent=2))
+    config = inputs.gke_config(1, bench.seed)
+    config[inputs.GKE] = {f"c{number}": config[inputs.GKE]["c0"] for number in range(clusters)}
+    stack = inputs.write(bench.folder / "Pulumi.bench.yaml", {"config": config})
+    jobs[f"check --old, a 50 MB state of {clusters} clusters"] = Job(
+        ["clusterguard", "check", stack, "--old", "state.json"], bench.folder
+    )
+
+    repository = bench.folder / "repository"
+    shutil.copytree(ROOT / "stacks", repository / "stacks", ignore=shutil.ignore_patterns("*prod*"))
+    shutil.copy(ROOT / "Pulumi.yaml", repository)
+    for number in range(10_000):
+        inputs.write(repository / f"app{number % 100}" / f"{number}.yaml", {"apiVersion": "v1", "kind": "ConfigMap"})
+    inputs.write(repository / "clusters.yaml", *inputs.manifests(10, "old"))
+    for command in ("init", "add .", "-c user.name=bench -c user.email=bench@example.org commit -m first"):
+        run(Job(["git", *command.split()], repository))
+    inputs.write(repository / "clusters.yaml", *inputs.manifests(10, "new"))
+    (repository / "Pulumi.yaml").write_text(
+        (ROOT / "Pulumi.yaml").read_text().replace("team: platform", "team: edited")
+    )
+    jobs["check --base, 10,000 YAML files"] = Job(["clusterguard", "check", "--base", "HEAD"], repository)
+    for work, cost in zip(jobs, side_by_side(min(bench.rounds, 3), *jobs.values()), strict=True):
+        row(work, cost)
+
+
+SECTIONS = {"scanners": against_scanners, "plain": against_a_plain_program, "growth": growth, "large": large_inputs}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (default: all)")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    peers.checkov(), peers.conftest()
+    if not is_isolated():
+        exec_isolated(sys.executable, "-m", "tools.bench", *sys.argv[1:])
+    for package in ("clusterguard", "components", "policies"):
+        compileall.compile_dir(ROOT / package, quiet=1)
+    print(f"{f'Seed {options.seed}, medians of {options.rounds}':58} {'ours':>17}   {'the other':>17}")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.sections or SECTIONS:
+            SECTIONS[name](Bench(Path(folder), options.seed, options.rounds))
+
+
+main()
