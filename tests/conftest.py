@@ -1,0 +1,64 @@
+import gc
+import json
+from dataclasses import dataclass
+
+import pytest
+
+from clusterguard.cli import main
+from tests.support import write
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def findings(self):
+        return json.loads(self.out)["findings"]
+
+    def at(self, severity):
+        return [(each["rule"], each["path"]) for each in self.findings if each["severity"] == severity]
+
+    @property
+    def errors(self):
+        return self.at("error")
+
+    @property
+    def warnings(self):
+        return self.at("warning")
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs the command line in this process, in the test's folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        try:
+            return Result(main([str(each) for each in arguments]), *capsys.readouterr())
+        finally:
+            gc.enable()
+
+    return run
+
+
+@pytest.fixture
+def check(cli, tmp_path):
+    """`check(new, old)`, each a list of documents or a file's content. The report is JSON unless a flag says not."""
+
+    def run(new, old=None, *flags, exceptions=None):
+        is_stack = "config" in (new[0] if isinstance(new, list) and new else str(new)[:200])
+        name = "Pulumi.test.yaml" if is_stack else "objects.yaml"
+        write(tmp_path / "new" / name, new)
+        if old is not None:
+            flags += (
+                "--old",
+                write(tmp_path / "old" / (name if "deployment" not in str(old)[:200] else "state.json"), old),
+            )
+        if exceptions:
+            flags += ("--exceptions", write(tmp_path / "exceptions.yaml", [exceptions]))
+        return cli("check", f"new/{name}", "--format", "json", *flags)
+
+    return run

@@ -1,0 +1,28 @@
+"""The real Pulumi engine, against the sandbox's stand-in providers."""
+
+import shutil
+
+import pytest
+
+from tests.engine.project import Project
+from tests.support import config
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def _deployed(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("deployed"))
+    project.up(config({"clusterguard:keypairs": None}))
+    return project
+
+
+@pytest.fixture
+def deployed(_deployed, tmp_path):
+    """A project with a protected cluster of two pools deployed, and an empty journal."""
+    project = Project(shutil.copytree(_deployed.folder, tmp_path / "project"))
+    project.journal()
+    return project

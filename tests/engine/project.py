@@ -1,0 +1,78 @@
+"""A Pulumi project for one test."""
+
+import json
+import subprocess
+import sys
+
+from clusterguard.reports.yaml import dump
+from clusterguard.sandbox.cloud import Cloud
+from tests.support import ROOT, config, write
+
+CLUSTER, POOL = "gcp:container/cluster:Cluster", "gcp:container/nodePool:NodePool"
+
+
+def gke(*edits):
+    """The config that the `deployed` fixture has, edited."""
+    return config({"clusterguard:keypairs": None}, *edits)
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.stack_file = folder / "Pulumi.test.yaml"
+        self.cloud = Cloud(folder / ".sandbox" / "cloud")
+        write(folder / "Pulumi.yaml", "name: shop\nruntime: python\n")
+        self.program((ROOT / "__main__.py").read_text())
+
+    def program(self, source):
+        write(self.folder / "__main__.py", source)
+
+    def configure(self, settings):
+        """`settings` is the config, or the stack file's text."""
+        write(self.stack_file, settings if isinstance(settings, str) else dump([{"config": settings}]))
+
+    def clusterguard(self, *arguments, fails=False):
+        command = [sys.executable, "-P", "-m", "clusterguard", *map(str, arguments)]
+        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+        assert bool(result.returncode) == fails, result.stdout + result.stderr
+        return result.stdout + result.stderr * fails
+
+    def pulumi(self, *arguments, fails=False):
+        return self.clusterguard("sandbox", "--", *arguments, "--stack", "test", fails=fails)
+
+    def up(self, settings=None, *flags, fails=False):
+        if settings is not None:
+            self.configure(settings)
+        return self.pulumi("up", "--yes", "--skip-preview", *flags, fails=fails)
+
+    def preview(self, settings=None, *flags, fails=False):
+        if settings is not None:
+            self.configure(settings)
+        return self.pulumi("preview", *flags, fails=fails)
+
+    def destroy(self, *flags, fails=False):
+        return self.pulumi("destroy", "--yes", "--skip-preview", *flags, fails=fails)
+
+    def outputs(self):
+        return json.loads(self.pulumi("stack", "output", "--json", "--show-secrets"))
+
+    def export(self):
+        return write(self.folder / "state.json", self.pulumi("stack", "export"))
+
+    def resources(self):
+        checkpoint = self.folder / ".sandbox" / "state" / ".pulumi" / "stacks" / "shop" / "test.json"
+        return json.loads(checkpoint.read_text())["checkpoint"]["latest"].get("resources", [])
+
+    def resource(self, type, name):
+        (found,) = [each for each in self.resources() if each["type"] == type and each["urn"].endswith(f"::{name}")]
+        return found
+
+    def faults(self, **faults):
+        write(self.cloud.folder / "faults.json", json.dumps(faults))
+
+    def journal(self):
+        """What the cloud has done since this was last called, as "create NodePool" and the like."""
+        path = self.cloud.folder / "journal.log"
+        lines = path.read_text().splitlines() if path.exists() else []
+        path.unlink(missing_ok=True)
+        return [" ".join(line.split()[:2]) for line in lines]

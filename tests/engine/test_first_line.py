@@ -1,0 +1,180 @@
+"""The program admits the whole config before it registers anything."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from tests.engine.project import CLUSTER, POOL, gke
+from tests.support import APPROVALS, BATCH, GENERAL, ROOT, WEB, approval, edited, example, write
+
+MOVED = {f"{WEB}/location": "europe-west4"}
+UNPROTECTED = {f"{WEB}/deletionProtection": False}
+SPOT = {f"{GENERAL}/nodeConfig/spot": True}
+SPOT_APPROVED = {APPROVALS: [approval("gkeClusters.web.nodePools.general.nodeConfig.spot", from_=False, to=True)]}
+
+
+@pytest.mark.parametrize("name", ["dev", "staging", "prod"])
+def test_each_example_stack_deploys_and_previews_empty(project, name):
+    shutil.copytree(ROOT / "keys", project.folder / "keys")
+    assert "warning" not in project.up(example(name))
+    project.preview(None, "--expect-no-changes", "--policy-pack", ROOT / "policies")
+    outputs = project.resource("pulumi:pulumi:Stack", "shop-test")["outputs"]["gkeClusters"]["web"]
+    assert sorted(outputs) == ["id", "kubeconfig", "location", "name", "nodeServiceAccount", "workloadPool"]
+    assert [key for key, value in outputs.items() if "ciphertext" in value] == ["kubeconfig"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--continue-on-error",)])
+def test_a_location_edit_is_refused_and_a_safe_edit_beside_it_is_not_applied(deployed, flags):
+    before = deployed.resources()
+    output = deployed.up(gke(MOVED, {f"{BATCH}/nodeCount": 2}), *flags, fails=True)
+    assert "gkeClusters.web.location [gke-field-replaces]" in output
+    assert "Pulumi.test.yaml:5" in output
+    assert "Traceback" not in output
+    assert deployed.journal() == []
+    assert [each for each in deployed.resources() if each["custom"]] == [each for each in before if each["custom"]]
+
+
+def test_removals_are_refused_and_an_approved_pool_goes_in_one_up(deployed):
+    for config in (gke({BATCH: None}), gke({WEB: None}), {}):
+        assert "resource-removed" in deployed.up(config, fails=True)
+    assert deployed.journal() == []
+    deployed.up(gke({BATCH: None, APPROVALS: [approval("gkeClusters.web.nodePools.batch", remove=True)]}))
+    assert deployed.journal() == ["delete NodePool"]
+
+
+def test_an_approved_replacement_comes_up_first_and_a_failed_one_is_refused_again(deployed):
+    deployed.faults(fail=["create NodePool"])
+    deployed.up(gke(SPOT, SPOT_APPROVED), fails=True)
+    deployed.faults()
+    assert "gke-field-replaces" in deployed.up(gke(SPOT), fails=True)
+    deployed.up(gke(SPOT, SPOT_APPROVED))
+    assert deployed.journal() == ["create NodePool", "delete NodePool"]
+
+
+def test_an_old_copy_that_could_not_be_deleted_goes_with_the_next_up(deployed):
+    deployed.faults(fail=["delete NodePool"])
+    deployed.up(gke(SPOT, SPOT_APPROVED), fails=True)
+    deployed.faults()
+    assert "update-unfinished" in deployed.up(gke(SPOT))
+    assert deployed.journal() == ["create NodePool", "delete NodePool"]
+
+
+def test_a_named_pool_is_deleted_first_with_a_warning_and_is_not_frozen_while_gone(project):
+    named = {f"{GENERAL}/name": "general", BATCH: None}
+    project.up(gke(named))
+    project.journal()
+    project.faults(fail=["create NodePool"])
+    assert "gke-named-pool-outage" in project.up(gke(named, SPOT, SPOT_APPROVED), fails=True)
+    project.faults()
+    project.up(gke(named, SPOT))
+    assert project.journal() == ["delete NodePool", "create NodePool"]
+
+
+def test_an_approved_move_rebuilds_the_cluster_once_protection_is_lifted(deployed):
+    approved = {APPROVALS: [approval("gkeClusters.web.location", from_="europe-west1", to="europe-west4")]}
+    assert "deletion-protected" in deployed.up(gke(UNPROTECTED, MOVED, approved), fails=True)
+    deployed.up(gke(UNPROTECTED))
+    deployed.up(gke(UNPROTECTED, MOVED, approved))
+    assert [pool["location"] for pool in deployed.cloud.all(POOL)] == ["europe-west4"] * 2
+    assert len(deployed.cloud.all(CLUSTER)) == 1
+
+
+def test_renaming_keys_changes_nothing_in_the_cloud(deployed):
+    web = gke()["clusterguard:gkeClusters"]["web"]
+    pools = {"main": web["nodePools"]["general"] | {"renamedFrom": "general"}, "batch": web["nodePools"]["batch"]}
+    deployed.up(gke({"clusterguard:gkeClusters": {"shop": web | {"renamedFrom": "web", "nodePools": pools}}}))
+    assert deployed.journal() == []
+    deployed.preview(None, "--expect-no-changes")
+
+
+def test_options_reach_the_engine(deployed):
+    options = {"ignoreChanges": ["nodeConfig.spot"], "retainOnDelete": True, "customTimeouts": {"create": "1h"}}
+    deployed.up(gke({f"{BATCH}/options": options, f"{BATCH}/nodeConfig/spot": False}))
+    assert deployed.resource(POOL, "web-batch")["customTimeouts"]["create"] == 3600
+    deployed.up(gke({BATCH: None}))
+    assert deployed.journal() == []
+
+
+def test_state_that_cannot_be_read_is_a_refusal(deployed):
+    broken = write(deployed.folder / "broken" / "pulumi", "#!/bin/sh\necho 'the backend is down' >&2\nexit 1\n")
+    broken.chmod(0o755)
+    deployed.program(f"import os\nos.environ['PATH'] = {str(broken.parent)!r}\n" + (ROOT / "__main__.py").read_text())
+    output = deployed.up(gke(MOVED), fails=True)
+    assert "state-unreadable" in output
+    assert "the backend is down" in output
+    assert deployed.journal() == []
+
+
+ODD_SCALARS = """\
+config:
+  gcp:project: fjord-retail
+  clusterguard:waivers:
+    - {rule: gke-legacy-abac, path: gkeClusters.web, reason: 12:30, until: 2020-06-30}
+  clusterguard:gkeClusters:
+    web: &web
+      location: europe-west4
+      description: yes
+      enableLegacyAbac: true
+      enableTpu: on
+      minMasterVersion: 1.30
+      resourceLabels: {a: 1_000, b: 2027-06-30, 010: c, d: null}
+      defaultMaxPodsPerNode: 010
+      maintenancePolicy:
+        recurringWindow: {startTime: 2027-01-01T00:00:00Z, endTime: 2027-01-01T03:00:00+00:00, recurrence: FREQ=DAILY}
+      nodePools:
+        general: {nodeCount: 1.0, nodeConfig: {diskSizeGb: 1e1, machineType: e2-small}}
+    other:
+      <<: *web
+      nodePools: {}
+"""
+
+
+def test_check_on_the_exported_state_agrees_with_the_preview(deployed):
+    state = deployed.export()
+    previewed = re.findall(
+        r"^ +(error|warning) (\S+) \[(\S+)\]$", deployed.preview(ODD_SCALARS, fails=True), re.MULTILINE
+    )
+    report = deployed.clusterguard("check", deployed.stack_file, "--old", state, "--format=json", fails=True)
+    checked = [(each["severity"], each["path"], each["rule"]) for each in json.loads(report)["findings"]]
+    assert sorted(previewed) == sorted(checked)
+    assert len(checked) > 15
+
+
+ETCD = "clusterguard:kopsClusters/harbor.k8s.example.org/spec/etcdClusters/0/etcdMembers/0"
+
+
+def test_shoots_machine_configs_and_kops_clusters_deploy_and_keep_their_frozen_fields(project):
+    project.up(example("onprem"))
+    assert sorted(project.journal()) == ["create ShootObject", "create TinkerbellMachineConfigObject"]
+    project.preview(None, "--expect-no-changes")
+    frozen = {"clusterguard:shoots/orders/spec/region": "south-1", f"{ETCD}/volumeSize": 40}
+    frozen["clusterguard:machineConfigs/warehouse-workers/spec/osFamily"] = "redhat"
+    output = project.up(edited(example("onprem"), frozen), fails=True)
+    assert re.findall(r"error \S+ \[(\S+)\]", output) == [
+        "gardener-field-frozen",
+        "tinkerbell-os-family-frozen",
+        "kops-etcd-volume-frozen",
+    ]
+
+    manifest = project.outputs()["kopsClusters"]["harbor.k8s.example.org"]["manifest"]
+    assert manifest.count("kind: InstanceGroup") == 2
+    assert "no findings" in project.clusterguard("check", write(project.folder / "kops.yaml", manifest))
+
+    project.destroy(fails=True)
+    removals = {
+        APPROVALS: [approval(path, remove=True) for path in ("shoots.orders", "kopsClusters.harbor.k8s.example.org")]
+    }
+    assert project.up(removals, fails=True).count("[deletion-protected]") == 2
+    lifted = (
+        "clusterguard:shoots/orders/deletionProtection",
+        "clusterguard:kopsClusters/harbor.k8s.example.org/deletionProtection",
+    )
+    project.up(edited(example("onprem"), dict.fromkeys(lifted, False)))
+    project.up(removals)
+    assert sorted(project.journal()) == [
+        "delete ShootObject",
+        "delete TinkerbellMachineConfigObject",
+        "update ShootObject",
+    ]

@@ -1,0 +1,70 @@
+"""Hooks stop what admission cannot foresee, and deletion protection holds against `destroy`."""
+
+import json
+
+from tests.engine.project import CLUSTER, POOL, gke
+from tests.support import APPROVALS, GENERAL, WEB, approval, write
+
+SUBNET = "gcp:compute/subnetwork:Subnetwork"
+
+
+def test_replace_is_stopped_on_a_pool_and_a_subnet_until_it_is_approved(deployed):
+    pool = deployed.resource(POOL, "web-general")
+    for urn in (pool["urn"], deployed.resource(SUBNET, "web")["urn"]):
+        output = deployed.up(None, "--replace", urn, fails=True)
+        assert "[provider-replaces]" in output
+        assert "Traceback" not in output
+    assert deployed.journal() == []
+    deployed.up(
+        gke({APPROVALS: [approval("gkeClusters.web.nodePools.general", replace=pool["id"])]}), "--replace", pool["urn"]
+    )
+    assert deployed.journal() == ["create NodePool", "delete NodePool"]
+
+
+def test_a_replacement_that_only_the_provider_knows_of_is_stopped_even_for_a_named_pool(project):
+    named = {f"{GENERAL}/name": "general", f"{WEB}/deletionProtection": False}
+    project.up(gke(named))
+    project.journal()
+    project.faults(replace=["nodeConfig.labels"])
+    assert "[provider-replaces]" in project.preview(
+        gke(named, {f"{GENERAL}/nodeConfig/labels": {"a": "b"}}), fails=True
+    )
+    assert "[provider-replaces]" in project.up(fails=True)
+    assert project.journal() == []
+
+
+def test_drift_that_would_replace_a_pool_is_stopped(deployed):
+    pool = deployed.cloud.get(POOL, deployed.resource(POOL, "web-batch")["id"])
+    deployed.cloud.put(POOL, pool["id"], pool | {"nodeConfig": pool["nodeConfig"] | {"spot": False}})
+    assert "[provider-replaces]" in deployed.up(None, "--refresh", fails=True)
+    assert deployed.journal() == []
+
+
+def test_destroy_deletes_no_part_of_a_protected_cluster_and_all_of_it_once_lifted(deployed):
+    for flags in ((), ("--run-program", "--continue-on-error")):
+        deployed.destroy(*flags, fails=True)
+    assert deployed.journal() == []
+    deployed.up(gke({f"{WEB}/deletionProtection": False}))
+    deployed.destroy()
+    assert list(deployed.cloud.folder.glob("*.json")) == []
+
+
+def test_protection_holds_after_a_first_up_that_failed(project):
+    project.faults(fail=["create Cluster"])
+    project.up(gke(), fails=True)
+    assert "create Network" in project.journal()
+    project.destroy(fails=True)
+    assert project.journal() == []
+    assert project.cloud.all(CLUSTER) == []
+
+
+def test_an_interrupted_create_is_refused_with_the_way_to_recover(deployed):
+    state = json.loads(deployed.export().read_text())
+    pool = deployed.resource(POOL, "web-batch")
+    state["deployment"]["resources"] = [each for each in state["deployment"]["resources"] if each["urn"] != pool["urn"]]
+    state["deployment"]["pending_operations"] = [{"type": "creating", "resource": pool | {"id": ""}}]
+    report = deployed.clusterguard(
+        "check", deployed.stack_file, "--old", write(deployed.folder / "state.json", json.dumps(state)), fails=True
+    )
+    assert "[update-interrupted]" in report
+    assert "--clear-pending-creates" in report

@@ -1,0 +1,85 @@
+"""Sound inputs that each test alters in one way."""
+
+import copy
+from pathlib import Path
+
+import yaml
+
+from clusterguard.reports.yaml import dump
+
+ROOT = Path(__file__).parent.parent
+SUITES = {
+    path.stem: yaml.load(path.read_text(), yaml.CSafeLoader)
+    for path in sorted(ROOT.glob("tests/data/conformance/*.yaml"))
+}
+
+KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHcBKsnfwTtJUdkQdz8ss24vLO69YODkolLOckpow0rF"
+OTHER_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGvi+4LuTlTyL9qxJje8PcV/Rb73tjf9P7C7qiZ2pOSO"
+
+WEB = "clusterguard:gkeClusters/web"
+GENERAL, BATCH = f"{WEB}/nodePools/general", f"{WEB}/nodePools/batch"
+APPROVALS, WAIVERS = "clusterguard:approvals", "clusterguard:waivers"
+
+
+def edited(data, edits):
+    """A copy with each `a/b/0/c` set, or removed if its value is None. `-` appends, and ~1 is a slash."""
+    data = yaml.load(dump([data]), yaml.CSafeLoader)
+    for pointer, value in (edits or {}).items():
+        *parents, last = (step.replace("~1", "/") for step in pointer.split("/"))
+        holder = data
+        for step in parents:
+            holder = holder[int(step)] if isinstance(holder, list) else holder.setdefault(step, {})
+        if isinstance(holder, list):
+            position = len(holder) if last == "-" else int(last)
+            holder[position : position + 1] = [] if value is None else [copy.deepcopy(value)]
+        elif value is None:
+            del holder[last]
+        else:
+            holder[last] = copy.deepcopy(value)
+    return data
+
+
+def config(*edits):
+    """The config of a cluster with two pools, and of a keypair."""
+    data = SUITES["stack"]["base"][0]["config"]
+    for each in (None, *edits):
+        data = edited(data, each)
+    return data
+
+
+def stack(*edits):
+    return [{"config": config(*edits)}]
+
+
+def documents(suite, *edits):
+    """A suite's documents. Each edit's pointer begins with `Kind` or `Kind:name`."""
+    result = edited(SUITES[suite]["base"], None)
+    for pointer, value in (pair for each in edits for pair in (each or {}).items()):
+        selector, slash, rest = pointer.partition("/")
+        kind, _, name = selector.partition(":")
+        (position,) = [
+            number
+            for number, each in enumerate(result)
+            if each.get("kind", "Stack") == kind and (not name or each["metadata"]["name"] == name)
+        ]
+        result = edited(result, {f"{position}{slash}{rest}": value})
+    return result
+
+
+def example(name):
+    """An example stack's config, with the project's shared settings and its key in place."""
+    shared = yaml.safe_load((ROOT / "Pulumi.yaml").read_text())["config"]["clusterguard:defaults"]["value"]
+    own = yaml.safe_load((ROOT / "stacks" / f"Pulumi.{name}.yaml").read_text())["config"]
+    return {"clusterguard:defaults": shared} | own
+
+
+def approval(path, **change):
+    return {"path": path, "reason": "Tested."} | {name.rstrip("_"): value for name, value in change.items()}
+
+
+def write(path, content):
+    """`content` is bytes, text or a list of documents."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = dump(content) if isinstance(content, list) else content
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
