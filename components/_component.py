@@ -9,7 +9,7 @@ from clusterguard.components._arguments import Arguments, snake_case
 from clusterguard.core.config import NAMESPACE
 from clusterguard.core.platform import Platform
 from clusterguard.core.resources import Resource
-from clusterguard.core.values import PENDING, Data, Unknown, map_leaves
+from clusterguard.core.values import PENDING, Data, Unknown, leaves, map_leaves
 from clusterguard.core.version import Version
 from clusterguard.deploy.guard import Guard
 from clusterguard.platforms import PLATFORMS
@@ -101,12 +101,17 @@ class Component(pulumi.ComponentResource):
     def _marked(self, value: Any) -> Any:
         if isinstance(value, Unknown):
             return pulumi.UNKNOWN if value is PENDING else value.token
-        is_secret = isinstance(value, str) and any(
-            secret.strip() and secret.strip() in value for secret in self._guard.secrets
-        )
-        return pulumi.Output.secret(value) if is_secret else value
+        return pulumi.Output.secret(value) if self._is_secret(value) else value
 
-    def _options(self, resource: Resource, **more: Any) -> pulumi.ResourceOptions:
+    def _is_secret(self, value: Any) -> bool:
+        return isinstance(value, str) and any(
+            secret.strip() in value for secret in self._guard.secrets if secret.strip()
+        )
+
+    def _options(self, resource: Resource, secret_outputs: Sequence[str] = (), **more: Any) -> pulumi.ResourceOptions:
+        # A provider can echo a secret elsewhere in the same object, so the whole output is marked.
+        marked = leaves(resource.body) if self._guard.secrets else ()
+        secret = {str(path[0]) for path, value in marked if self._is_secret(value)}
         hooks, old = self._guard.hooks, self._guard.hooks.deployed(resource)
         return pulumi.ResourceOptions(
             parent=self,
@@ -115,6 +120,7 @@ class Component(pulumi.ComponentResource):
             retain_on_delete=resource.retained or None,
             delete_before_replace=hooks.deletes_first(resource),
             hooks=hooks.binding(resource),
+            additional_secret_outputs=sorted(secret.union(secret_outputs)) or None,
             **more,
         )
 

@@ -50,6 +50,8 @@ class GoogleComponent(Component):
         timeouts = dig(resource.settings, ("written", "options", "customTimeouts"))
         options = self._options(
             resource,
+            # A cluster reports its pools' settings too, and those may be secret.
+            secret_outputs=("nodeConfig", "nodePools") if resource.kind is CLUSTER else (),
             ignore_changes=list(map(_property_path, resource.ignored)),
             custom_timeouts=pulumi.CustomTimeouts(**timeouts) if timeouts else None,
             import_=resource.settings.get("import"),

@@ -16,6 +16,10 @@ from clusterguard.platforms.keypair.rules import NAME
 _ABSENT = re.compile(
     r'Error retrieving openstack_compute_keypair_v2 .* but got 404 instead:\s*\{"itemNotFound"', re.DOTALL
 )
+_CAUSES = {
+    r"\b40[13]\b": "OpenStack refused the credentials",
+    "connection refused|no such host|timeout|unreachable": "OpenStack cannot be reached",
+}
 
 
 class Keypair(Component):
@@ -85,5 +89,8 @@ def _key_in_the_cloud(name: str, opts: pulumi.ResourceOptions | None) -> str:
     except Exception as error:
         if _ABSENT.search(str(error)):
             return ""
-        cause = " ".join(str(error).split())
-        raise pulumi.RunError(f"The keypair {name} cannot be looked up, so nothing was touched: {cause}") from None
+        detail = " ".join(str(error).split())
+        cause = next((words for pattern, words in _CAUSES.items() if re.search(pattern, detail)), "the lookup failed")
+        raise pulumi.RunError(
+            f"The keypair {name} cannot be looked up: {cause}. Nothing was touched. {detail}"
+        ) from None

@@ -1,6 +1,7 @@
 """Sound inputs that each test alters in one way."""
 
 import copy
+import re
 from pathlib import Path
 
 import yaml
@@ -12,6 +13,7 @@ SUITES = {
     path.stem: yaml.load(path.read_text(), yaml.CSafeLoader)
     for path in sorted(ROOT.glob("tests/data/conformance/*.yaml"))
 }
+STORED_STACKS = ROOT / "tests" / "data" / "stored"
 
 KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHcBKsnfwTtJUdkQdz8ss24vLO69YODkolLOckpow0rF"
 OTHER_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGvi+4LuTlTyL9qxJje8PcV/Rb73tjf9P7C7qiZ2pOSO"
@@ -83,3 +85,21 @@ def write(path, content):
     text = dump(content) if isinstance(content, list) else content
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return path
+
+
+def doc_blocks(language):
+    """Each fenced block of the README and the docs, with its file's name."""
+    for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))):
+        for block in re.findall(rf"^```{language}\n(.*?)^```", path.read_text(), re.MULTILINE | re.DOTALL):
+            yield path.name, block
+
+
+def doc_configs():
+    """The whole stack configs in the docs."""
+    parsed = ((name, yaml.safe_load(block)) for name, block in doc_blocks("yaml"))
+    return [(name, data["config"]) for name, data in parsed if list(data) == ["config"]]
+
+
+def doc_program(words):
+    (program,) = [block for _, block in doc_blocks("python") if words in block]
+    return program

@@ -51,8 +51,8 @@ def samples(schema: Properties) -> tuple[Any, Any]:
 
 
 class Measurer:
-    def __init__(self, provider: GoogleProvider, token: str) -> None:
-        self.provider, self.token = provider, token
+    def __init__(self, provider: GoogleProvider, token: str, base: Properties) -> None:
+        self.provider, self.token, self.base = provider, token, base
         self.schemas = dict(self._walk(provider.bridge.input_schema(token), ""))
 
     def _walk(self, properties: Properties, prefix: str) -> Iterator[tuple[str, Properties]]:
@@ -75,7 +75,7 @@ class Measurer:
 
     def having(self, path: str, value: Any) -> Properties:
         """The base with the value at the path, or without the path if the value is None."""
-        inputs = target = copy.deepcopy(BASES[self.token])
+        inputs = target = copy.deepcopy(self.base)
         *parents, last = path.split(".")
         for depth, name in enumerate(parents, 1):
             inner: Any = target.setdefault(name, self.value(".".join(parents[:depth]), may_be_empty=True))
@@ -100,7 +100,7 @@ class Measurer:
             if any(directions):
                 return ("replace", []) if all(directions) else ("replace-if", ["a change in one direction"])
             parent = path.rpartition(".")[0]
-            if parent and parent not in BASES[self.token]:
+            if parent and parent not in self.base:
                 edits["adding its object"] = (self.having(parent, None), present)
             if self.token == CLUSTER:
                 autopilot = {"enableAutopilot": True}
@@ -110,7 +110,7 @@ class Measurer:
 
 
 def measure_type(provider: GoogleProvider, token: str, entries: dict[str, Entry]) -> dict[str, Entry]:
-    measurer = Measurer(provider, token)
+    measurer = Measurer(provider, token, BASES[token])
 
     def remeasure(path: str) -> Entry:
         entry = entries[path]

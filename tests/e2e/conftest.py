@@ -18,15 +18,15 @@ from tools.e2e.isolation import is_isolated
 from tools.e2e.kube_api import KubeApi
 from tools.e2e.openstack import OpenStack
 from tools.e2e.relay import install_plugins
-from tools.setup import BIN, CACHE
+from tools.setup import BIN, CACHE, ROOT
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Sends the tests that need a real server to one worker, so that it starts once."""
     for item in items:
-        if server := next((name for name in ("openstack", "kube_api") if name in item.fixturenames), None):
-            item.add_marker(pytest.mark.xdist_group(server))
+        if servers := [name for name in ("openstack", "kube_api") if name in item.fixturenames]:
+            item.add_marker(pytest.mark.xdist_group("+".join(servers)))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -89,7 +89,7 @@ def new_stack(tmp_path):
             "PULUMI_HOME": str(tmp_path / "pulumi-home"),
             "PULUMI_BACKEND_URL": backend.as_uri(),
             "PULUMI_STACK": name,
-            "PULUMI_CONFIG_PASSPHRASE": "e2e",
+            "PULUMI_CONFIG_PASSPHRASE": "",
             "PULUMI_SKIP_UPDATE_CHECK": "true",
             "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
         }
@@ -98,9 +98,26 @@ def new_stack(tmp_path):
             environment |= cloud.environment
             settings |= cloud.config
         stack = Stack(project, name, environment)
+        stack.cloud_settings = settings
         stack.run("stack", "init", name)
         if settings := settings | (config or {}):
             stack.configure(settings)
+        return stack
+
+    return make
+
+
+@pytest.fixture
+def guarded(new_stack, tmp_path):
+    """`guarded(config, *clouds)` makes a `Stack` of our own program."""
+
+    def make(config, *clouds, name="test"):
+        folder = tmp_path / f"guarded-{name}"
+        shutil.copytree(ROOT / "keys", folder / "keys")
+        shutil.copy(ROOT / "__main__.py", folder)
+        (folder / "Pulumi.yaml").write_text("name: clusterguard\nruntime: python\n")
+        stack = new_stack(folder, *clouds, name=name)
+        stack.replace_config(config)
         return stack
 
     return make

@@ -1,7 +1,10 @@
 """A Pulumi stack on the real CLI, with a state of its own."""
 
 import json
+import re
 import subprocess
+
+from clusterguard.reports.yaml import dump
 
 TIMEOUT_SECONDS = 240
 
@@ -13,6 +16,7 @@ class Stack:
         self.folder = folder
         self.name = name
         self.environment = environment
+        self.cloud_settings = {}
 
     def start(self, *arguments):
         """Starts `pulumi` and returns its process. Killing it also ends the program and the providers."""
@@ -39,6 +43,17 @@ class Stack:
         """Sets config keys. A value that is not a string is stored as JSON text."""
         texts = {key: value if isinstance(value, str) else json.dumps(value) for key, value in settings.items()}
         self.run("config", "set-all", *(f"--plaintext={key}={text}" for key, text in texts.items()))
+
+    def replace_config(self, settings):
+        """Writes the stack file anew, keeping only what points the providers at the test's clouds."""
+        file = self.folder / f"Pulumi.{self.name}.yaml"
+        salt = re.search("encryptionsalt: (.*)", file.read_text())[1]
+        file.write_text(dump([{"encryptionsalt": salt, "config": self.cloud_settings | settings}]))
+
+    def assert_settled(self):
+        assert self.changes() == []
+        self.refresh()
+        assert self.changes() == []
 
     def up(self, *arguments, fails=False):
         return self.run("up", "--yes", "--skip-preview", *arguments, fails=fails)

@@ -12,12 +12,6 @@ PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIGvi+4LuTlTyL9qxJje8PcV/Rb73tj
 FINGERPRINT = "e3:2b:be:f4:4e:fc:76:7e:fa:31:4b:df:02:fa:65:89"
 
 
-def assert_settled(stack):
-    assert stack.changes() == []
-    stack.refresh()
-    assert stack.changes() == []
-
-
 def pool_writes(google):
     return [request.method for request in google.requests if request.writes and "/nodePools" in request.path]
 
@@ -28,7 +22,7 @@ def test_a_standard_cluster_is_deployed_updated_and_destroyed(new_stack, google)
     [pool] = google.all("nodePools")
     assert re.fullmatch(r"pool-[0-9a-f]{7}", pool["name"])
     assert stack.outputs()["endpoint"].endswith(".gke.goog")
-    assert_settled(stack)
+    stack.assert_settled()
 
     stack.configure(
         {
@@ -42,7 +36,7 @@ def test_a_standard_cluster_is_deployed_updated_and_destroyed(new_stack, google)
     assert (pool["config"]["machineType"], pool["autoscaling"]["maxNodeCount"]) == ("e2-standard-8", 9)
     google.auto_upgrade("1.35")
     google.autoscale(pool, 3)
-    assert_settled(stack)
+    stack.assert_settled()
 
     stack.destroy()
     assert list(google.objects) == ["projects/fjord-retail/iamPolicy"]
@@ -53,7 +47,7 @@ def test_an_autopilot_cluster_is_deployed_and_destroyed(new_stack, google):
     stack = new_stack(PROGRAMS / "gke", google, config=PROJECT | {"autopilot": True})
     stack.up()
     assert google.all("clusters")[0]["networkConfig"]["datapathProvider"] == "ADVANCED_DATAPATH"
-    assert_settled(stack)
+    stack.assert_settled()
     stack.destroy()
     assert google.objects == {}
 
@@ -129,7 +123,7 @@ def test_a_keypair_is_created_imported_and_destroyed(new_stack, openstack):
     stack.up()
     assert stack.outputs()["fingerprint"] == openstack.keypairs()["ops"]["fingerprint"] == FINGERPRINT
     assert PUBLIC_KEY not in json.dumps(stack.resources())
-    assert_settled(stack)
+    stack.assert_settled()
     stack.destroy()
     assert openstack.keypairs() == {}
 
@@ -147,6 +141,6 @@ def test_a_custom_resource_is_applied_updated_and_destroyed(new_stack, kube_api)
         stack.configure({"purpose": purpose})
         stack.up()
         assert [shoot["spec"] for shoot in kube_api.all("shoots")] == [{"purpose": purpose}]
-    assert_settled(stack)
+    stack.assert_settled()
     stack.destroy()
     assert kube_api.all("shoots") == []

@@ -33,6 +33,7 @@ TERRAFORM_TYPES = {
     "gcp:compute/routerNat:RouterNat": "google_compute_router_nat",
     "gcp:serviceaccount/account:Account": "google_service_account",
     "gcp:projects/iAMMember:IAMMember": "google_project_iam_member",
+    "gcp:container/getCluster:getCluster": "google_container_cluster",
     "openstack:compute/keypair:Keypair": "openstack_compute_keypair_v2",
     "openstack:compute/getKeypair:getKeypair": "openstack_compute_keypair_v2",
 }

@@ -18,13 +18,13 @@ REPLACE, UPDATE, KEEP, UNKNOWN = "replace", "update", "keep", "unknown"
 # The inputs that replace a supporting resource. Its others change in place.
 _PART_INPUTS = {
     kinds.NETWORK: "name project description autoCreateSubnetworks networkProfile internalIpv6Range",
-    kinds.SUBNET: "name project region network description ipCidrRange reservedInternalRange purpose",
+    kinds.SUBNET: "name project region network description ipCidrRange reservedInternalRange",
     kinds.ROUTER: "name project region network",
     kinds.NAT: "name project region router",
     kinds.ACCOUNT: "accountId project",
     kinds.GRANT: "project role member",
 }
-_PART_INPUTS_KEPT = ("name", "project", "region", "internalIpv6Range", "purpose", "ipCidrRange")
+_PART_INPUTS_KEPT = ("name", "project", "region", "internalIpv6Range", "ipCidrRange")
 _SHAPES = {CLUSTER: kinds.CLUSTER_INPUTS | {"nodePools": [kinds.POOL_INPUTS]}, POOL: kinds.POOL_INPUTS}
 
 # GKE reports these objects for every cluster and pool, so writing one out adds nothing.
@@ -48,7 +48,7 @@ class Entry(NamedTuple):
     @property
     def keeps(self) -> bool:
         """Whether leaving the input out keeps the stored value."""
-        return "keeps the stored" in self.note
+        return "Omitting it keeps" in self.note or "Omitting the list keeps" in self.note
 
 
 class Change(NamedTuple):

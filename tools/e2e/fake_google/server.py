@@ -88,6 +88,10 @@ class FakeGoogle:
         """Resizes as the autoscaler does. A resize from the console also moves the pool's `initialNodeCount`."""
         gke.resize(self.objects, pool, nodes_per_zone)
 
+    def delete(self, path: str) -> None:
+        """Deletes a cluster or a pool, as someone would in the console."""
+        gke.handle(self.objects, Request("container", "DELETE", path, {}))
+
     def add_network(self, project: str, name: str, region: str, subnet: str, cidr: str, **ranges: str) -> None:
         """Makes a network and a subnet that no stack owns. `ranges` are the subnet's secondary ones, by name."""
         network = compute.create(self.objects, f"projects/{project}/global/networks", {"name": name})

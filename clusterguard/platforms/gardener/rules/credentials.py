@@ -69,7 +69,8 @@ def garden_unreachable(shoot: Field, context: Context) -> Iterator[Problem]:
     Check the context in your kubeconfig, and your access to the garden cluster.
     """
     if cause := shoot.resource.settings.get(UNREACHABLE):
-        report = shoot["context"].problem if shoot.raw != shoot.was else shoot["context"].warning
+        is_changed = any(shoot[path].changed for path in ("spec", "context", "metadata.namespace"))
+        report = shoot["context"].problem if is_changed else shoot["context"].warning
         yield report(f"The garden cluster cannot be read: {cause}.")
 
 
