@@ -9,7 +9,7 @@ def serve(name: str, *categories: str) -> None:
     """Runs the rules of those categories as one pack."""
     stack = [os.environ.get(f"PULUMI_{part}") for part in ("ORGANIZATION", "PROJECT", "STACK")]
     # The export starts before the imports below, and so before the update has changed anything.
-    export = Export("/".join(filter(None, stack)), None) if stack[-1] else None
+    export = Export("/".join(filter(None, stack)), None) if all(stack[1:]) else None
 
     from clusterguard.core.rules import Category
     from clusterguard.deploy import analyzer

@@ -44,17 +44,17 @@ class GoogleComponent(Component):
                 clusters[place] = _live_cluster(place, opts)
             if live := _live_inputs(resource, clusters[place]):
                 old.resources.append(replace(resource, body=live, live=live, protected=True))
-                resource.settings["import"] = "/".join(place + (resource.body["name"],) * (resource.kind is POOL))
+                resource.import_id = "/".join(place + (resource.body["name"],) * (resource.kind is POOL))
 
     def _google(self, resource: Resource) -> Any:
-        timeouts = dig(resource.settings, ("written", "options", "customTimeouts"))
+        timeouts = dig(resource.written, ("options", "customTimeouts"))
         options = self._options(
             resource,
             # A cluster reports its pools' settings too, and those may be secret.
             secret_outputs=("nodeConfig", "nodePools") if resource.kind is CLUSTER else (),
             ignore_changes=list(map(_property_path, resource.ignored)),
             custom_timeouts=pulumi.CustomTimeouts(**timeouts) if timeouts else None,
-            import_=resource.settings.get("import"),
+            import_=resource.import_id,
         )
         inputs = {snake_case(name): value for name, value in self._inputs(resource).items()}
         self._guard.registered[resource.key] = _sdk_class(resource.kind)(resource.name, options, **inputs)

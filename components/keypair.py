@@ -64,14 +64,14 @@ class Keypair(Component):
                 keypair.settings["vanished"] = True
                 old.resources.remove(deployed[keypair.key])
             elif not in_stack and is_same_key(found, keypair.body["publicKey"]):
-                keypair.body["publicKey"], keypair.settings["import"] = found, name
+                keypair.body["publicKey"], keypair.import_id = found, name
 
     def _build(self, resources: list[Resource]) -> Data:
         from pulumi_openstack import compute
 
         (resource,) = resources
-        inputs, written = self._inputs(resource), resource.settings["written"]
-        options = self._options(resource, import_=resource.settings.get("import"))
+        inputs, written = self._inputs(resource), resource.written
+        options = self._options(resource, import_=resource.import_id)
         keypair = self.resource = compute.Keypair(
             resource.name, options, name=inputs["name"], public_key=inputs["publicKey"]
         )

@@ -64,7 +64,15 @@ def _find_stacks(cases: Cases, change: Change, changed: set[str]) -> None:
             former = name if before.exists(name) else change.renamed.get(name) or next(iter(namesakes), "")
             gone = [each for each in gone if each != former]
             cases.stacks.append((_stack(before, former) if is_stack_file(former) else None, stack))
-    cases.deleted_stacks = [_stack(before, name) for name in gone]
+    cases.stacks = [
+        (old, new) for old, new in cases.stacks if _is_guarded(new) or (isinstance(old, Stack) and _is_guarded(old))
+    ]
+    cases.deleted_stacks = [stack for name in gone if _is_guarded(stack := _stack(before, name))]
+
+
+def _is_guarded(stack: Stack) -> bool:
+    """A repository may hold other Pulumi projects too."""
+    return any("clusterguard" in as_text(stack.files.read(name)) for name in (stack.path, stack.project) if name)
 
 
 def _uses(stack: Stack, old: Stack, changed: set[str], base_names: set[str]) -> bool:

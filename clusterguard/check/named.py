@@ -22,11 +22,18 @@ def named_cases(names: list[str], old_names: list[str]) -> Cases:
         raise InputError(f"{name}: this is a state, which is what is deployed. Pass it with --old.")
     for name in old.plans:
         raise InputError(f"{name}: this is a plan, which holds both versions. Pass it without --old.")
+    for (
+        file
+    ) in old.manifests:  # A failed export or `kubectl get` leaves such a file, and it must not pass for a creation.
+        if not any(isinstance(document, dict | list) for document in file.documents):
+            raise InputError(f"{file.name}: this holds no deployed version. For a creation, leave --old out.")
     states = {name: read_state(state, name) for name, state in old.states.items()}
     cases = Cases(
         plans=[read_plan(plan, name) for name, plan in new.plans.items()],
         manifests=(read_manifests(old.manifests), read_manifests(new.manifests)),
     )
+    if old_names and new.stacks and not (old.stacks or states or cases.manifests[0].resources):
+        raise InputError(f"{', '.join(old_names)}: no stack config or state. For a creation, leave --old out.")
     _pair_stacks(cases, old, new, states)
     if not (cases.stacks or cases.deleted_stacks or cases.plans or any(side.resources for side in cases.manifests)):
         raise InputError(f"{', '.join(names)}: no stack config, plan or manifest of a kind that clusterguard guards.")

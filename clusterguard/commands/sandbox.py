@@ -46,6 +46,8 @@ def run(options: Namespace) -> int:
         if made.returncode:
             raise InputError(f"The sandbox cannot create the stack {stack}: {made.stderr.strip()}")
     command = [pulumi, *arguments[:1], *(_absolute(flag, word) for flag, word in pairwise(arguments))]
+    if packs := environment.get("PULUMI_OPTION_POLICY_PACK"):
+        environment["PULUMI_OPTION_POLICY_PACK"] = ",".join(map(os.path.abspath, packs.split(",")))
     os.chdir(workspace.copy)
     os.execve(pulumi, command, environment)
 

@@ -99,8 +99,12 @@ class Resource:
     former_keys: tuple[Key, ...] = ()
     ignored: tuple[Path, ...] = ()
     """Paths whose changes are never sent."""
+    written: Data = field(default_factory=dict)
+    """Its config entry, before our defaults."""
     settings: Data = field(default_factory=dict)
-    """What its component needs to know besides the body."""
+    """What its platform notes for its own rules and its component."""
+    import_id: str | None = None
+    """The id under which it is about to be adopted."""
     foreign: bool = False
     """Whether another program made it, or it was adopted."""
     presumed: bool = False
@@ -109,6 +113,10 @@ class Resource:
     protected: bool = False
     live: Data | None = None
     """What the cloud last reported, when it was read from a state."""
+    defaulted: tuple[Path, ...] = ()
+    """The inputs that its provider filled in, such as an auto-name."""
+    dependencies: Mapping[str, list[str]] = field(default_factory=dict)
+    """The URNs that each input came from, as Pulumi recorded them."""
     id: str = ""
     urn: str = ""
 

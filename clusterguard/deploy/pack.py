@@ -13,9 +13,9 @@ from clusterguard.core.config import NAMESPACE
 from clusterguard.core.exceptions import EXCEPTIONS_SHAPE, exceptions_from
 from clusterguard.core.findings import Finding
 from clusterguard.core.paths import render
-from clusterguard.core.resources import Key, Resource
-from clusterguard.core.rules import HARDENING, NOT_CHECKED, RULES, SCHEMA, Category, Rule
-from clusterguard.core.values import PENDING, Data
+from clusterguard.core.resources import Key, Origin, Resource
+from clusterguard.core.rules import HARDENING, NOT_CHECKED, RULES, SCHEMA, Category, Rule, not_checked
+from clusterguard.core.values import PENDING, Data, Unknown
 from clusterguard.core.version import Version
 from clusterguard.deploy.deployed import read_deployed
 from clusterguard.deploy.export import Export
@@ -26,6 +26,7 @@ from clusterguard.readers.records import Records
 from clusterguard.readers.stack import as_delivered
 
 _CONFIG_KEYS = tuple(f"{key}." for platform in PLATFORMS for key in (platform.key, platform.members) if key)
+_NO_STACK = Unknown("there is no stack to compare with, so everything is judged as a creation")
 
 
 class Pack:
@@ -111,7 +112,7 @@ class Pack:
     @cached_property
     def _deployed(self) -> Version:
         if not self._export:
-            return Version()
+            return Version(findings=[not_checked(Origin("state"), (), _NO_STACK)])
         version = read_deployed(self._export, os.environ["PULUMI_STACK"].rpartition("/")[2])
         connect([resource for resource in version.resources if resource.foreign])
         return version
@@ -130,7 +131,7 @@ class Pack:
         candidates = self._clusters.get(_cluster_name(pool), [])
         if pool.body["cluster"] is PENDING and old and old.owner in self._successors:
             candidates = [self._successors[old.owner]]
-            pool.settings["dependencies"] = {"cluster": [candidates[0].urn]}
+            pool.dependencies = {"cluster": [candidates[0].urn]}
         connect([*candidates, pool])
         return [cluster for cluster in candidates if cluster.key == pool.owner]
 

@@ -15,12 +15,13 @@ from clusterguard.readers.programs import is_plan
 from clusterguard.readers.scalars import kubernetes_scalar
 from clusterguard.readers.stack import PROJECT_FILES, STACK_FILE, Stack, find_project
 from clusterguard.readers.state import is_state
-from clusterguard.readers.yaml import YamlFile, as_text
+from clusterguard.readers.yaml import MAX_BYTES, YamlFile, as_text
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
 _SKIPPED_FOLDERS = ("node_modules", "venv", "__pycache__")
 _STARTS_AS_JSON = re.compile(rb"[\x00\xef\xbb\xbf\xfe\xff\s]*\{[\x00\s]*\"")
+_PULUMIS_OWN = re.compile('"(deployment|steps)"')
 _KIND = re.compile(r"""kind["']?\s*:\s*(?:&\S+\s+)?["']?(\w+)""")
 
 
@@ -40,7 +41,7 @@ def mentions(files: Files, name: str, *, context: bool) -> bool:
     """Whether a file's text names a guarded kind, or else a kind of context. This spares parsing all the others."""
     if not (name.endswith(SUFFIXES) and files.exists(name)):
         return False
-    text = as_text(files.read(name))
+    text = as_text(files.read(name)).lower()
     named = set(_KIND.findall(text))
     return any(
         kind.is_context == context and word in named and group in text for (group, word), kind in OBJECT_KINDS.items()
@@ -91,6 +92,8 @@ def _expanded(names: Iterable[str]) -> Iterator[tuple[str, bool]]:
 def read_json(files: Files, name: str) -> Any:
     """A state or a plan is JSON, and can be far larger than the YAML reader allows."""
     content = files.read(name)
+    if len(content) > MAX_BYTES and not _PULUMIS_OWN.search(as_text(content[: 2**20])):
+        return None
     try:
         return json.loads(content) if _STARTS_AS_JSON.match(content) else None
     except RecursionError:

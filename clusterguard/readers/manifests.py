@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from clusterguard.core.findings import Place
+from clusterguard.core.findings import Finding, Place
 from clusterguard.core.paths import Path, dig
 from clusterguard.core.resources import Key, Kind, Origin, Resource
 from clusterguard.core.rules import SCHEMA, declare
@@ -18,13 +18,14 @@ UNSUPPORTED = declare(
     "api-version-unsupported",
     SCHEMA,
     "Another version of a kind lays its fields out differently, so our rules would pass it unread.",
-    "Write the object in the supported version.",
+    "Write the object in the supported version, and spell its kind exactly.",
 )
 
 
 def _group_and_kind(token: str) -> tuple[str, str]:
+    """Loosely, so that `kind: shoot` is refused rather than passed over."""
     api_version, _, name = token.removeprefix("kubernetes:").rpartition(":")
-    return api_version.partition("/")[0], name
+    return api_version.partition("/")[0].lower().strip(), name.lower().strip(" .")
 
 
 OBJECT_KINDS = {_group_and_kind(token): kind for token, kind in KINDS.items() if token.startswith("kubernetes:")}
@@ -52,11 +53,12 @@ def object_origin(key: Key, source: Any = None) -> Origin:
     return Origin("/".join(filter(None, (key.kind.type.rpartition(":")[2], *map(str, key.entry)))), source=source)
 
 
-def unsupported(resource: Resource, token: str) -> Iterator[Any]:
+def unsupported(resource: Resource, token: str) -> Iterator[Finding]:
     kind = resource.kind
     if token not in (kind.type, *kind.also) and not kind.is_context:
-        message = f"This must be {kind.type.split(':')[1]}, not {token.split(':')[1]}."
-        yield UNSUPPORTED.finding(resource.origin, ("apiVersion",), message)
+        _, api_version, name = kind.type.split(":")
+        field, wanted = ("apiVersion", api_version) if token.endswith(f":{name}") else ("kind", name)
+        yield UNSUPPORTED.finding(resource.origin, (field,), f"This must be {wanted}.")
 
 
 def read_manifests(files: Iterable[YamlFile]) -> Version:
@@ -64,7 +66,7 @@ def read_manifests(files: Iterable[YamlFile]) -> Version:
     for file in files:
         for at, body in _objects(file.documents, ()):
             token = f"kubernetes:{body.get('apiVersion')}:{body.get('kind')}"
-            if kind := kind_of(token):
+            if (kind := kind_of(token)) and not (kind.is_context and "sops" in body):  # SOPS has encrypted that one.
                 key = object_key(kind, body)
                 resource = Resource(key, body, object_origin(key, _Document(file, at)))
                 version.resources.append(resource)

@@ -37,9 +37,9 @@ def inspect(resource: Resource, old: Resource | None, new: Version) -> None:
     new.findings += unsupported(resource, urn_type(resource.urn)) if resource.foreign else ()
     # A fresh auto-name follows from a replacement, and is no edit. A policy is not told which inputs are defaults.
     is_generated = re.fullmatch(rf"{re.escape(resource.name)}-?[0-9a-f]{{7}}", str(resource.body.get("name")))
-    if old and ("name",) in old.settings["defaulted"] and (is_generated or ("name",) in resource.settings["defaulted"]):
+    if old and ("name",) in old.defaulted and (is_generated or ("name",) in resource.defaulted):
         resource.body["name"] = old.body["name"]
-        resource.settings["defaulted"].append(("name",))
+        resource.defaulted += (("name",),)
 
 
 def is_plan(document: Any) -> bool:

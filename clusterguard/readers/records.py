@@ -113,9 +113,10 @@ class Records:
         resource.live = Records(deploying=self._deploying).plain(record["outputs"]) if record.get("outputs") else None
         resource.ignored = tuple(map(parse, record.get("ignoreChanges") or ()))
         resource.retained = bool(record.get("retainOnDelete"))
-        resource.protected = body.get("deletionProtection", _has_delete_hook(record)) is not False
-        resource.settings["dependencies"] = record.get("propertyDependencies") or {}
-        resource.settings["defaulted"] = list(_defaulted(inputs, ()))
+        stored = (dig(each, ("deletionProtection",)) for each in (body, resource.live))
+        resource.protected = next((flag for flag in stored if flag is not None), _has_delete_hook(record)) is not False
+        resource.dependencies = record.get("propertyDependencies") or {}
+        resource.defaulted = tuple(_defaulted(inputs, ()))
         return resource
 
     def _recorded_manifests(self, record: Data) -> Iterator[Resource]:

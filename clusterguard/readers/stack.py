@@ -44,7 +44,7 @@ def settings_of(files: Files, name: str | None) -> Data:
     """The one document of a project or stack file."""
     documents = files.yaml(name, pulumi_scalar).documents if name else []
     if len(documents) > 1 or not all(isinstance(document, dict) for document in documents):
-        raise InputError(f"{files.label}{name}: a Pulumi file is one YAML document, a map. Remove the rest.")
+        raise InputError(f"{files.label}{name}: this must be one YAML document, a map.")
     return documents[0] if documents else {}
 
 
@@ -108,7 +108,10 @@ class Stack:
         return version
 
     def read_file(self, name: str) -> str:
-        return as_text(self.files.try_read(os.path.normpath(os.path.join(self.root, os.path.expanduser(name)))))
+        try:
+            return as_text(self.files.try_read(os.path.normpath(os.path.join(self.root, os.path.expanduser(name)))))
+        except InputError:
+            raise ValueError("it is far too large") from None
 
     def locate(self, path: Path) -> Place:
         own, remaining = self._locate((NAMESPACE + str(path[0]), *path[1:])) if path else (Place(self.path, 1), 0)

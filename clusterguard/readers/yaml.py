@@ -23,6 +23,7 @@ MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 1_000_000
 
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+_CHARACTERS_PER_VALUE = 50
 _LONGEST_LINE_SHOWN = 200
 _TEMPLATE = re.compile(r"\{\{|\{%|<%")
 _UNSAFE_TO_SHOW = re.compile(r"PRIVATE KEY|\bSecret\b|InternalSecret")
@@ -59,10 +60,10 @@ class YamlFile:
 
     def __init__(self, name: str, content: bytes, scalar: Callable[[str], Any]) -> None:
         self.name = name
-        self._content = _SURROGATE_PAIR.sub(_as_one_escape, content) if content.lstrip()[:1] in b"{[" else content
-        self._scalar = scalar
         if len(content) > MAX_BYTES:
             raise InputError(f"{name}: larger than the limit of {MAX_BYTES >> 20} MB. Split it.")
+        self._content = _SURROGATE_PAIR.sub(_as_one_escape, content) if content.lstrip()[:1] in b"{[" else content
+        self._scalar = scalar
         self.documents = self._parse(None)
 
     def locate(self, path: Path) -> tuple[Place, int]:
@@ -129,9 +130,9 @@ class YamlFile:
         while (kind := type(event := next_event())) is not yaml.StreamEndEvent:
             if kind is yaml.ScalarEvent:
                 value = resolve(event.value) if event.implicit[0] else self._tagged(event)
-                size += 1
+                size += (weight := 1 + len(event.value) // _CHARACTERS_PER_VALUE)
                 if event.anchor:
-                    anchors[event.anchor] = value, 1, 0
+                    anchors[event.anchor] = value, weight, 0
             elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
                 if len(stack) >= MAX_DEPTH:
                     raise self._error(event.start_mark, _TOO_DEEP)

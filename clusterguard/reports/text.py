@@ -19,7 +19,9 @@ def render(verdict: Verdict, *, colour: bool = False) -> str:
             if finding.lifted_by
             else (finding.severity, _RED if finding.severity is ERROR else _YELLOW)
         )
-        lines = [f"  {paint(style, label)} {printable(finding.path)} {paint(_DIM, f'[{finding.rule}]')}"]
+        lines = [
+            f"  {paint(style, label)} {printable(finding.path or finding.resource)} {paint(_DIM, f'[{finding.rule}]')}"
+        ]
         if where := location(finding):
             lines.append(
                 f"    {paint(_CYAN, where)}{paint(_DIM, f' | {finding.place.text.strip()}') * bool(finding.place.text)}"

@@ -51,7 +51,7 @@ def _add_pool(cluster: Data, pool: Data) -> None:
 def _entry(resource: Resource, shape: Shape, placed_by: tuple[str, ...]) -> Data:
     """What the program wrote. A state's outputs hold what the server filled in, and only say where the resource is."""
     inputs = as_inputs(resource.body, shape)
-    for path in resource.settings.get("defaulted", ()):
+    for path in resource.defaulted:
         inputs = overlaid(inputs, None, path)
     for labels in filter(None, (inputs.get("resourceLabels"), dig(inputs, ("nodeConfig", "resourceLabels")))):
         for key in [key for key in labels if key.startswith(_GOOGLES_LABELS)] if isinstance(labels, dict) else ():

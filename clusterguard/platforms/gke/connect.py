@@ -23,7 +23,7 @@ def connect(resources: list[Resource]) -> None:
 
     def used(user: Resource, field: str, kind: Kind, link: Any) -> Resource | None:
         """What an input refers to: by Pulumi's record of it, or else by the name in its value."""
-        recorded = [by_urn.get(urn) for urn in user.settings.get("dependencies", {}).get(field, ())]
+        recorded = [by_urn.get(urn) for urn in user.dependencies.get(field, ())]
         named = by_name.get((kind, last_segment(link).partition("@")[0]), []) if isinstance(link, str) else []
         if len(named) > 1:
             where = f"/{link}/{_input(user, 'location')}/{_input(user, 'project')}/"

@@ -77,7 +77,7 @@ def expand_pool(entry: Entry, cluster: Resource | None) -> Resource:
         pool.settings["defaultMaxPodsPerNode"] = cluster.body.get("defaultMaxPodsPerNode")
     if not pool.foreign:
         # Only an account that we make follows the cluster's name and project.
-        if cluster and dig(body, _ACCOUNT) is None and "nodeServiceAccount" not in cluster.settings["written"]:
+        if cluster and dig(body, _ACCOUNT) is None and "nodeServiceAccount" not in cluster.written:
             derived.add(_ACCOUNT)
         account = cluster.settings["nodeServiceAccount"] if cluster else None
         body = defaults.pool_inputs(body, cluster.body if cluster else None, account)
@@ -99,7 +99,7 @@ def _resource(entry: Entry, kind: Kind, own_keys: Data) -> Resource:
         entry.name,
         former_keys=(Key(kind, (*entry.path[:-1], former)),) if isinstance(former, str) else (),
         ignored=tuple(map(parse, ignored)),
-        settings={"written": value},
+        written=value,
         foreign=value.get("adopt") is True,
         retained=dig(value, ("options", "retainOnDelete")) is True,
     )

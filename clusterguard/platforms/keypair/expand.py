@@ -38,6 +38,8 @@ def expand(entry: Entry) -> list[Resource]:
     elif isinstance(text, str):
         text = text.strip()
     body = {"name": value.get("name", entry.name), "publicKey": text}
-    settings = {"written": value, "unreadable": unreadable}
+    notes = {"unreadable": unreadable}
     retained = value.get("forceDelete") is not True
-    return [Resource(key, body, entry.origin(aliases=aliases), entry.name, settings=settings, retained=retained)]
+    return [
+        Resource(key, body, entry.origin(aliases=aliases), entry.name, written=value, settings=notes, retained=retained)
+    ]

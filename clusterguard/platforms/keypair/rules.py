@@ -49,7 +49,7 @@ def key_invalid(keypair: Field, context: Context) -> Iterator[Problem]:
     Set `publicKey` to the line in a .pub file, or `publicKeyPath` to that file, relative to Pulumi.yaml.
     """
     field, settings = keypair["publicKey"], keypair.resource.settings
-    if {"publicKey", "publicKeyPath"} <= settings.get("written", {}).keys():
+    if {"publicKey", "publicKeyPath"} <= keypair.resource.written.keys():
         yield keypair["publicKeyPath"].problem("This cannot be set together with `publicKey`.", "Keep one of them.")
     elif settings.get("unreadable"):
         yield field.problem(f"The file cannot be read: {settings['unreadable']}.")

@@ -55,8 +55,8 @@ def _among(*weak: str) -> Weak:
     return lambda field, root: field.text in weak
 
 
-def _no_logs(field: Field, root: Field) -> bool:
-    return root["loggingService"].text == "none" or (field.present and not field["enableComponents"].items())
+def _silenced(service: str) -> Weak:
+    return lambda field, root: root[service].text == "none" or field["enableComponents"].value == []
 
 
 def _no_network_policy(field: Field, root: Field) -> bool:
@@ -84,12 +84,12 @@ _setting("gke-alpha-features", "cluster", "enableKubernetesAlpha", _on,
 _setting("gke-legacy-metadata", "nodes", "nodeConfig.metadata.disable-legacy-endpoints",
          lambda field, root: field.present and field.text.lower() != "true",
          "The legacy metadata endpoints hand the node's credentials to any request that a pod can be tricked into.",
-         'Set it to "true".', "CKV_GCP_67", severity=ERROR)
+         'Set it to "true".', severity=ERROR)
 
-_setting("gke-logging-off", "cluster", "loggingConfig", _no_logs,
+_setting("gke-logging-off", "cluster", "loggingConfig", _silenced("loggingService"),
          "The cluster sends no logs.", "Enable at least SYSTEM_COMPONENTS.", "CKV_GCP_1")
-_setting("gke-monitoring-off", "cluster", "monitoringService", _among("none"),
-         "The cluster sends no metrics.", "Take this out.", "CKV_GCP_8")
+_setting("gke-monitoring-off", "cluster", "monitoringConfig", _silenced("monitoringService"),
+         "The cluster sends no metrics.", "Enable at least SYSTEM_COMPONENTS.", "CKV_GCP_8")
 _setting("gke-public-nodes", "cluster", "privateClusterConfig.enablePrivateNodes", _not_on,
          "Nodes have public addresses.", "Set it to true, and give the network Cloud NAT.", "CKV_GCP_25 CKV_GCP_64")
 _setting("gke-google-cloud-access", "cluster", "masterAuthorizedNetworksConfig.gcpPublicCidrsAccessEnabled", _on,

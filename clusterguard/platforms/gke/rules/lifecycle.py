@@ -7,7 +7,7 @@ from clusterguard.core.context import Context
 from clusterguard.core.fields import Field, Problem
 from clusterguard.core.findings import ERROR, WARNING, Severity
 from clusterguard.core.paths import parse
-from clusterguard.core.rules import SCHEMA
+from clusterguard.core.rules import HARDENING, SCHEMA
 from clusterguard.core.shapes import OTHERS, suggest
 from clusterguard.core.values import show
 from clusterguard.platforms.gke.kinds import CLUSTER, CLUSTER_INPUTS, POOL, POOL_INPUTS
@@ -45,7 +45,7 @@ def default_pool_name(pool: Field, context: Context) -> Iterator[Problem]:
         )
 
 
-@gke_rule("gke-inline-pools", severity=WARNING, source=PROVIDER)
+@gke_rule("gke-inline-pools", CLUSTER, HARDENING, source=PROVIDER, references=("CKV_GCP_123",))
 def inline_pools_replace(cluster: Field, context: Context) -> Iterator[Problem]:
     """Adding, removing or replacing an inline pool replaces the whole cluster.
 
@@ -63,7 +63,7 @@ def named_pool_outage(pool: Field, context: Context) -> Iterator[Problem]:
     """
     resource, name = pool.resource, pool["name"]
     is_swapped = resource.key in context.replaced and resource.owner not in context.replaced
-    if is_swapped and name.raw and name.raw == name.was and name.path not in resource.settings.get("defaulted", ()):
+    if is_swapped and name.raw and name.raw == name.was and name.path not in resource.defaulted:
         yield name.problem("The old pool is deleted first, so its pods have nowhere to run until the new one is up.")
 
 
@@ -90,7 +90,7 @@ def options_invalid(root: Field, context: Context) -> Iterator[Problem]:
     Correct the value.
     """
     resource = root.resource
-    written = Field(resource, resource.settings.get("written", {}))
+    written = Field(resource, resource.written)
     for path in written["options.ignoreChanges"].items():
         shape = CLUSTER_INPUTS if resource.kind is CLUSTER else POOL_INPUTS
         for step in parse(path.text) or ("",):

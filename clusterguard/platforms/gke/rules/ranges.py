@@ -130,7 +130,7 @@ def range_source_invalid(cluster: Field, context: Context) -> Iterator[Problem]:
 
     Set `network` and `subnetwork` to use an existing subnet, or give CIDR blocks and let GKE create the ranges.
     """
-    subnet, written = subnet_of(cluster, context), cluster.resource.settings.get("written", {})
+    subnet, written = subnet_of(cluster, context), cluster.resource.written
     if subnet and "subnetwork" in written:
         yield cluster["subnetwork"].problem("An existing subnet needs its `network` too.")
     for name in ("nodeCidr", "flowLogs") if not subnet else ():
@@ -151,7 +151,7 @@ def existing_network(cluster: Field, context: Context) -> Iterator[Problem]:
 
     Name the subnet's ranges with `clusterSecondaryRangeName` and, if you have one, `servicesSecondaryRangeName`.
     """
-    if cluster.resource.foreign or "network" not in cluster.resource.settings.get("written", {}):
+    if cluster.resource.foreign or "network" not in cluster.resource.written:
         return
     if cluster["privateClusterConfig.enablePrivateNodes"].flag:
         yield cluster["network"].not_checked("private nodes reach the internet only if this network has Cloud NAT")
