@@ -7,7 +7,7 @@ setup:
 	@$(PYTHON) -m tools.setup
 
 test: setup
-	$(IN_VENV) .venv/bin/pytest -n auto
+	$(IN_VENV) .venv/bin/pytest -q -n auto --dist worksteal
 
 demo: setup
 	@$(IN_VENV) .venv/bin/python -m tools.demo

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import yaml
 
+from clusterguard.readers.scalars import pulumi_scalar
+from clusterguard.readers.yaml import YamlFile
 from clusterguard.reports.yaml import dump
 
 ROOT = Path(__file__).parent.parent
@@ -96,7 +98,7 @@ def doc_blocks(language):
 
 def doc_configs():
     """The whole stack configs in the docs."""
-    parsed = ((name, yaml.safe_load(block)) for name, block in doc_blocks("yaml"))
+    parsed = ((name, YamlFile(name, block.encode(), pulumi_scalar).documents[0]) for name, block in doc_blocks("yaml"))
     return [(name, data["config"]) for name, data in parsed if list(data) == ["config"]]
 
 

@@ -15,6 +15,11 @@ SPOT = {f"{GENERAL}/nodeConfig/spot": True}
 SPOT_APPROVED = {APPROVALS: [approval("gkeClusters.web.nodePools.general.nodeConfig.spot", from_=False, to=True)]}
 
 
+def comparable(resources):
+    """Each save encrypts secrets anew, and source positions follow the project's folder."""
+    return sorted(re.sub(r'"(ciphertext|sourcePosition)": "[^"]*"', "", json.dumps(each)) for each in resources)
+
+
 @pytest.mark.parametrize("name", ["dev", "staging", "prod"])
 def test_each_example_stack_deploys_and_previews_empty(project, name):
     shutil.copytree(ROOT / "keys", project.folder / "keys")
@@ -33,7 +38,7 @@ def test_a_location_edit_is_refused_and_a_safe_edit_beside_it_is_not_applied(dep
     assert "Pulumi.test.yaml:5" in output
     assert "Traceback" not in output
     assert deployed.journal() == []
-    assert [each for each in deployed.resources() if each["custom"]] == [each for each in before if each["custom"]]
+    assert comparable(deployed.resources()) == comparable(before)
 
 
 def test_removals_are_refused_and_an_approved_pool_goes_in_one_up(deployed):

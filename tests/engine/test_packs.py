@@ -149,6 +149,11 @@ def test_a_plain_programs_cluster_is_adopted_with_nothing_replaced_or_updated(pl
     assert plain.journal() == []
 
 
+def test_a_saved_state_is_analysed_as_a_creation(plain):
+    output = plain.clusterguard("sandbox", "--", "policy", "analyze", "--file", plain.export(), "--policy-pack", PACKS)
+    assert "gke-public-nodes" in output
+
+
 OBJECTS = """
 import json
 from pulumi_kubernetes.apiextensions import CustomResource

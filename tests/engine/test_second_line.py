@@ -15,7 +15,7 @@ def test_replace_is_stopped_on_a_pool_and_a_subnet_until_it_is_approved(deployed
         assert "[provider-replaces]" in output
         assert "Traceback" not in output
     assert deployed.journal() == []
-    deployed.up(
+    assert "[approval-standing]" in deployed.up(
         gke({APPROVALS: [approval("gkeClusters.web.nodePools.general", replace=pool["id"])]}), "--replace", pool["urn"]
     )
     assert deployed.journal() == ["create NodePool", "delete NodePool"]

@@ -121,7 +121,7 @@ CREATIONS = [
     ("gke-legacy-metadata", E, f"{N}.metadata.disable-legacy-endpoints", {f"{NODES}/metadata/disable-legacy-endpoints": "false"}),
     ("gke-control-plane-open", E, f"{C}.masterAuthorizedNetworksConfig.cidrBlocks[0].cidrBlock", {f"{WEB}/masterAuthorizedNetworksConfig/cidrBlocks/0/cidrBlock": "128.0.0.0/1"}),
     ("gke-logging-off", W, f"{C}.loggingConfig", {f"{WEB}/loggingConfig/enableComponents": []}),
-    ("gke-monitoring-off", W, f"{C}.monitoringService", {f"{WEB}/monitoringService": "none"}),
+    ("gke-monitoring-off", W, f"{C}.monitoringConfig", {f"{WEB}/monitoringService": "none"}),
     ("gke-public-nodes", W, f"{C}.privateClusterConfig.enablePrivateNodes", {f"{WEB}/privateClusterConfig/enablePrivateNodes": False}),
     ("gke-google-cloud-access", W, f"{C}.masterAuthorizedNetworksConfig.gcpPublicCidrsAccessEnabled", {f"{WEB}/masterAuthorizedNetworksConfig/gcpPublicCidrsAccessEnabled": True}),
     ("gke-routes-based", W, f"{C}.networkingMode", {f"{WEB}/networkingMode": "ROUTES", f"{WEB}/ipAllocationPolicy": None}),

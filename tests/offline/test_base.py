@@ -42,6 +42,7 @@ def base(cli, tmp_path):
 def test_unrelated_changes_are_passed_over(base, tmp_path):
     write(tmp_path / "app.yaml", "\tnot: [yaml")
     write(tmp_path / "chart" / "secret.yaml", "apiVersion: v1\nkind: Secret\ndata: {{ .Values.other }}\n")
+    write(tmp_path / "other" / "Pulumi.dev.yaml", "environment: [shared]\nconfig: {gcp:project: {secure: abc}}\n")
     assert base().findings == base("app.yaml").findings == []
 
 

@@ -91,6 +91,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
         ((SOUND + "# café\n").encode("latin-1"), ":6: not UTF-8"),
         (SOUND + "x: " + "[" * 100_000, ":6: nested deeper than"),
         (SOUND + BOMB, "aliases expand past"),
+        (SOUND + f"a: &a {'x' * 10**6}\nb: [{'*a,' * 100}]\n", ":7: aliases expand past"),
         (SOUND + "#" * 2**25, "larger than the limit"),
     ],
     ids=lambda value: value if len(value) < 40 else "",
@@ -208,10 +209,13 @@ def test_a_private_key_is_refused_and_never_shown(check, format):
         '{"version": 3, "deployment": null}',
         '{"version": 9, "deployment": {}}',
         '{"version": 3, "deployment": {',
+        "",
+        "{}",
+        "error: no stack named prod found",
     ],
 )
-def test_a_state_that_cannot_be_read_is_never_an_empty_stack(check, state):
-    assert check(SOUND, state).status == 2
+def test_a_state_that_cannot_be_read_is_never_an_empty_stack(check, tmp_path, state):
+    assert check(SOUND, None, "--old", write(tmp_path / "state.json", state)).status == 2
 
 
 @pytest.mark.parametrize("name", ["dev", "staging", "prod"])

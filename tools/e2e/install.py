@@ -128,11 +128,19 @@ def openstack_packages() -> Path:
     return cached("openstack-zed", fill)
 
 
+def actionlint() -> Path:
+    def fill(folder: Path) -> None:
+        take_from_conda_forge(folder, ["actionlint"], {"actionlint": "bin/actionlint"})
+
+    return cached("actionlint", fill) / "actionlint"
+
+
 def everything() -> None:
     for part in (
         google_provider,
         kubernetes_programs,
         openstack_packages,
+        actionlint,
         bridge,
         openstack_provider,
         kubernetes_provider,

@@ -1,0 +1,17 @@
+"""Every generated file, with the text that it should have."""
+
+from pathlib import Path
+
+from clusterguard.catalogue import SCHEMA_FILE, stack_schema
+from tools.generate import gke_inputs, picture, reference
+from tools.setup import ROOT
+
+
+def generated_files() -> dict[Path, str]:
+    return {
+        ROOT / "clusterguard/platforms/gke/inputs.json": gke_inputs.inputs_json(),
+        ROOT / "components/_gke_inputs.py": gke_inputs.typed_arguments(),
+        ROOT / SCHEMA_FILE: stack_schema(),
+        ROOT / "docs/rules.md": reference.rules_page(),
+        ROOT / "docs/refusal.svg": picture.refusal(),
+    }
