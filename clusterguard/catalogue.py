@@ -2,9 +2,10 @@
 
 import json
 
-import clusterguard.core.admit
+import clusterguard.check.cases
 import clusterguard.deploy.deployed  # noqa: F401  # These two declare the rules that no platform does.
 from clusterguard.core.config import NAMESPACE, config_shape
+from clusterguard.core.exceptions import HARDENING_LEVELS
 from clusterguard.core.findings import ERROR
 from clusterguard.core.rules import HARDENING, IMMUTABILITY, RULES, VALIDATION, Rule
 from clusterguard.core.shapes import json_schema
@@ -34,6 +35,7 @@ def lifted_by(rule: Rule) -> str:
 def stack_schema() -> str:
     """The JSON Schema of a stack file, on one line."""
     keys = {NAMESPACE + key: json_schema(shape) for key, shape in config_shape(PLATFORMS).items()}
+    keys[f"{NAMESPACE}hardening"] = {"enum": list(HARDENING_LEVELS)}
     config = {
         "type": ["object", "null"],
         "propertyNames": {"anyOf": [{"not": {"pattern": f"^{NAMESPACE}"}}, {"enum": list(keys)}]},

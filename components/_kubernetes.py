@@ -62,14 +62,14 @@ class Server:
 
 def _kubeconfig() -> str | None:
     """A path, or the file's text, as pulumi-kubernetes takes it."""
-    return pulumi.runtime.get_config("kubernetes:kubeconfig")  # type: ignore[no-any-return]
+    return pulumi.runtime.get_config("kubernetes:kubeconfig") or os.environ.get("KUBECONFIG")
 
 
 def _connect(context: str) -> Any:
     import yaml
     from kubernetes import client, config
 
-    settings, source = client.Configuration(), _kubeconfig() or os.environ.get("KUBECONFIG")
+    settings, source = client.Configuration(), _kubeconfig()
     if source and ("\n" in source or source.startswith("{")):
         config.load_kube_config_from_dict(yaml.safe_load(source), context, settings, persist_config=False)
     else:

@@ -7,10 +7,11 @@ from datetime import date
 
 from clusterguard.core.admit import Verdict, admit
 from clusterguard.core.exceptions import exceptions_from
-from clusterguard.core.findings import Place
+from clusterguard.core.findings import WARNING, Place
 from clusterguard.core.pairing import pair
 from clusterguard.core.paths import Path
 from clusterguard.core.resources import Resource
+from clusterguard.core.rules import IMMUTABILITY, declare
 from clusterguard.core.version import Version
 from clusterguard.platforms import PLATFORMS
 from clusterguard.readers.files import Files
@@ -20,6 +21,14 @@ from clusterguard.readers.stack import STACK_FILE, Stack, settings_of
 from clusterguard.readers.yaml import YamlFile
 
 _CONFIG_KEYS = tuple(f"{platform.key}." for platform in PLATFORMS)
+
+STACK_RENAMED = declare(
+    "stack-renamed",
+    IMMUTABILITY,
+    "A renamed stack file is compared with its old self, but to Pulumi it is another stack.",
+    "Run `pulumi stack rename` too. If this is a new stack, delete the old file in a change of its own.",
+    severity=WARNING,
+)
 
 
 @dataclass
@@ -57,7 +66,7 @@ def name_of(stack: Stack) -> str:
 
 def judge(cases: Cases, exceptions: Version, today: date) -> Verdict:
     total = Verdict(findings=list(exceptions.findings))
-    for verdict in _verdicts(cases, replace(exceptions, findings=[]), today):
+    for verdict in _verdicts(cases, replace(exceptions, findings=[], source=None), today):
         total.findings += verdict.findings
         total.lifted += verdict.lifted
     return total

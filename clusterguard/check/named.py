@@ -1,8 +1,10 @@
 """The cases of `check FILE... --old FILE...`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from clusterguard.check.cases import Cases, name_of
+from clusterguard.core.paths import dig
 from clusterguard.core.resources import Resource
 from clusterguard.core.version import Version
 from clusterguard.readers.errors import InputError
@@ -10,7 +12,7 @@ from clusterguard.readers.files import Files
 from clusterguard.readers.inputs import Inputs, read_inputs
 from clusterguard.readers.manifests import OBJECT_KINDS, object_key, object_origin, read_manifests
 from clusterguard.readers.programs import read_plan
-from clusterguard.readers.stack import Stack
+from clusterguard.readers.stack import OTHER_STACK_KEYS, Stack, settings_of
 from clusterguard.readers.state import read_state, stack_name
 
 
@@ -22,11 +24,8 @@ def named_cases(names: list[str], old_names: list[str]) -> Cases:
         raise InputError(f"{name}: this is a state, which is what is deployed. Pass it with --old.")
     for name in old.plans:
         raise InputError(f"{name}: this is a plan, which holds both versions. Pass it without --old.")
-    for (
-        file
-    ) in old.manifests:  # A failed export or `kubectl get` leaves such a file, and it must not pass for a creation.
-        if not any(isinstance(document, dict | list) for document in file.documents):
-            raise InputError(f"{file.name}: this holds no deployed version. For a creation, leave --old out.")
+    for name in _hollow(old):
+        raise InputError(f"{name}: this holds no deployed version. For a creation, leave --old out.")
     states = {name: read_state(state, name) for name, state in old.states.items()}
     cases = Cases(
         plans=[read_plan(plan, name) for name, plan in new.plans.items()],
@@ -38,6 +37,16 @@ def named_cases(names: list[str], old_names: list[str]) -> Cases:
     if not (cases.stacks or cases.deleted_stacks or cases.plans or any(side.resources for side in cases.manifests)):
         raise InputError(f"{', '.join(names)}: no stack config, plan or manifest of a kind that clusterguard guards.")
     return cases
+
+
+def _hollow(old: Inputs) -> Iterator[str]:
+    """A failed export, `git show` or `kubectl get` leaves such a file, and it must not pass for a creation."""
+    for file in old.manifests:
+        if not any(isinstance(document, list) or dig(document, ("kind",)) for document in file.documents):
+            yield file.name
+    for stack in old.stacks:
+        if not settings_of(stack.files, stack.path).keys() & {"config", *OTHER_STACK_KEYS}:
+            yield stack.path or ""
 
 
 def _pair_stacks(cases: Cases, old: Inputs, new: Inputs, states: dict[str, Version]) -> None:

@@ -153,7 +153,7 @@ class _Admission:
             return False
         before = self.comparison.before
         checks = [each for each in CHECKS[resource.kind] if each[0] is rule]
-        return any(_essence(had) == _essence(problem) for _, had in _apply(checks, before.roots[old.key], before))
+        return any(_is_same_fault(had, problem) for _, had in _apply(checks, before.roots[old.key], before))
 
     def _unreadable(self, problem: Problem) -> Iterator[Finding]:
         if not problem.unknown:
@@ -185,10 +185,13 @@ def _is_derived(problem: Problem) -> bool:
     return problem.field.path in problem.field.resource.origin.derived
 
 
-def _essence(problem: Problem) -> Any:
-    """What stays the same about a fault while the things around it are edited or reordered."""
-    value = None if isinstance(problem.field.raw, dict | list) else problem.field.raw
-    return [step for step in problem.field.path if isinstance(step, str)], problem.message, value
+def _is_same_fault(had: Problem, has: Problem) -> bool:
+    """A fault stays the same while the things around it are edited or reordered."""
+    places = [[step for step in problem.field.path if isinstance(step, str)] for problem in (had, has)]
+    if had.extent is not None and has.extent is not None:
+        return places[0] == places[1] and has.extent <= had.extent
+    same_value = isinstance(has.field.raw, dict | list) or had.field.raw == has.field.raw
+    return places[0] == places[1] and had.message == has.message and same_value
 
 
 def _distinct(findings: list[Finding]) -> list[Finding]:

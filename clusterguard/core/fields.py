@@ -18,6 +18,8 @@ class Problem(NamedTuple):
     remedy: str = ""
     """Overrides the rule's."""
     replaces: bool = False
+    extent: float | None = None
+    """How bad it is, for a fault that an edit can lessen. One no worse than what is deployed is the deployed fault."""
     unknown: Unknown | None = None
     """Why the field could not be judged."""
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 Path = tuple[str | int, ...]
 
-_STEP = re.compile(r'\[name=([^\]]*)\]|\[(\d+)\]|\["([^"]*)"\]|([^.\[\]]+)')
+_STEP = re.compile(r'\[name=([^\]]*)\]|\[([0-9]{1,9})\]|\["([^"]*)"\]|([^.\[\]]+)')
 
 
 class Item(int):

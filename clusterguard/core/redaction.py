@@ -18,7 +18,7 @@ def redactor(secrets: Collection[str]) -> Callable[[Finding], Finding]:
     pattern = re.compile("|".join(map(re.escape, sorted(forms - {""}, key=len, reverse=True))) or "(?!)")
 
     def hide(value: Any) -> Any:
-        if isinstance(value, Unknown):
+        if isinstance(value, Unknown) or (isinstance(value, str) and "PRIVATE KEY-----" in value):
             return HIDDEN
         return pattern.sub(HIDDEN, value) if isinstance(value, str) else value
 

@@ -52,9 +52,11 @@ def unknown_in(data: Any) -> Unknown | None:
 
 
 def pruned(data: Any) -> Any:
-    """The data without its empty values, or None if nothing is left."""
+    """The data without its empty values, or None if nothing is left. Within it, "" stays: a label can be that."""
     if isinstance(data, dict):
-        data = {key: kept for key, value in data.items() if (kept := pruned(value)) is not None}
+        data = {
+            key: kept for key, value in data.items() if (kept := value if value == "" else pruned(value)) is not None
+        }
     elif isinstance(data, list):
         data = [pruned(item) for item in data]
     return None if is_empty(data) else data

@@ -27,7 +27,7 @@ UNUSED = declare(
     "waiver-unused",
     SCHEMA,
     "A waiver that lifts nothing would hide the fault if it came back.",
-    "Take the waiver out, or correct its path.",
+    "Take the waiver out, or correct its path. A stack's waivers go in its own config.",
     severity=WARNING,
 )
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from clusterguard.readers.errors import InputError
 from clusterguard.readers.files import Files
 
+_SYMBOLIC_LINK = ":120000"
+
 
 class Change:
     """The work tree against the commit at which it left a ref. Paths are relative to the current folder."""
@@ -22,20 +24,25 @@ class Change:
         self.renamed: dict[str, str] = {}
         """Former names by present ones."""
         self._old_blobs: dict[str, str] = {}
+        self._old_links: set[str] = set()
         self.touched = set(map(self._relative, self._listing("ls-files", "--others", "--exclude-standard")))
         fields = iter(self._listing("diff", "--raw", "--no-abbrev", "--find-renames", _fork_point(ref), "--"))
         for header in fields:
-            *_, blob, _, status = header.split()
+            mode, _, blob, _, status = header.split()
             names = [self._relative(next(fields)) for _ in range(1 + status.startswith("R"))]
             self.touched.update(names)
             if status != "A":
                 self._old_blobs[names[0]] = blob
+            if mode == _SYMBOLIC_LINK:
+                self._old_links.add(names[0])
             if len(names) == 2:
                 self.renamed[names[1]] = names[0]
 
     @cached_property
     def untouched(self) -> list[str]:
-        names = map(self._relative, self._listing("ls-files", "--", *(f"*{suffix}" for suffix in self._suffixes)))
+        names = map(
+            self._relative, self._listing("ls-files", "--", *(f":(icase)*{suffix}" for suffix in self._suffixes))
+        )
         return [name for name in names if name not in self.touched]
 
     def _listing(self, command: str, *arguments: str) -> list[str]:
@@ -48,7 +55,10 @@ class Change:
         return name if self._top == os.curdir else os.path.relpath(os.path.join(self._top, name))
 
     def _read(self, name: str) -> bytes:
-        tracked = os.path.relpath(os.path.realpath(name))
+        tracked = name if name in self.touched else os.path.relpath(os.path.realpath(name))
+        if tracked in self._old_links:
+            target = os.fsdecode(self._fetch([tracked])[tracked])
+            return self._read(os.path.normpath(os.path.join(os.path.dirname(tracked), target)))
         if tracked not in self.touched:
             return self.after.try_read(name)
         if tracked not in self._old_blobs:

@@ -22,7 +22,7 @@ SUFFIXES = (".yaml", ".yml", ".json")
 _SKIPPED_FOLDERS = ("node_modules", "venv", "__pycache__")
 _STARTS_AS_JSON = re.compile(rb"[\x00\xef\xbb\xbf\xfe\xff\s]*\{[\x00\s]*\"")
 _PULUMIS_OWN = re.compile('"(deployment|steps)"')
-_KIND = re.compile(r"""kind["']?\s*:\s*(?:&\S+\s+)?["']?(\w+)""")
+_KIND = re.compile(r"""kind["']?\s*:(?:\s|#.*+|&\S++)*+["']?(\w+)""")
 
 
 @dataclass
@@ -39,7 +39,7 @@ def is_stack_file(name: str) -> bool:
 
 def mentions(files: Files, name: str, *, context: bool) -> bool:
     """Whether a file's text names a guarded kind, or else a kind of context. This spares parsing all the others."""
-    if not (name.endswith(SUFFIXES) and files.exists(name)):
+    if not files.exists(name):
         return False
     text = as_text(files.read(name)).lower()
     named = set(_KIND.findall(text))
@@ -60,7 +60,7 @@ def read_inputs(names: Iterable[str], files: Files, project: str | None = None) 
             inputs.states[name] = document
         elif is_plan(document):
             inputs.plans[name] = document
-        elif is_stack_file(name) or _is_stack(files.yaml(name, kubernetes_scalar).documents):
+        elif holds_stack(files, name):
             inputs.stacks.append(Stack(files, name, find_project(files, os.path.dirname(name)) or project))
         else:
             inputs.manifests.append(files.yaml(name, kubernetes_scalar))
@@ -85,7 +85,7 @@ def _expanded(names: Iterable[str]) -> Iterator[tuple[str, bool]]:
             yield from (
                 (os.path.normpath(os.path.join(folder, each)), False)
                 for each in sorted(found)
-                if each.endswith(SUFFIXES)
+                if each.lower().endswith(SUFFIXES)
             )
 
 
@@ -106,7 +106,9 @@ def read_json(files: Files, name: str) -> Any:
         return None
 
 
-def _is_stack(documents: list[Any]) -> bool:
-    first = documents[0] if documents else None
+def holds_stack(files: Files, name: str) -> bool:
+    if is_stack_file(name):
+        return True
+    first = next(iter(files.yaml(name, kubernetes_scalar).documents), None)
     config = first.get("config") if isinstance(first, dict) and not {"kind", "runtime"} & first.keys() else None
     return isinstance(config, dict) and (not config or any(":" in key for key in config))

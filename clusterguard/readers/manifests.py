@@ -8,7 +8,7 @@ from clusterguard.core.findings import Finding, Place
 from clusterguard.core.paths import Path, dig
 from clusterguard.core.resources import Key, Kind, Origin, Resource
 from clusterguard.core.rules import SCHEMA, declare
-from clusterguard.core.values import Data
+from clusterguard.core.values import Data, leaves
 from clusterguard.core.version import Version
 from clusterguard.platforms import KINDS, PLATFORMS
 from clusterguard.readers.errors import InputError
@@ -61,7 +61,8 @@ def unsupported(resource: Resource, token: str) -> Iterator[Finding]:
         yield UNSUPPORTED.finding(resource.origin, (field,), f"This must be {wanted}.")
 
 
-def read_manifests(files: Iterable[YamlFile]) -> Version:
+def read_manifests(files: Iterable[YamlFile], *, discovered: bool = False) -> Version:
+    """Among files that nobody named, a Secret counts only if something refers to it: a repository has many others."""
     version = Version()
     for file in files:
         for at, body in _objects(file.documents, ()):
@@ -71,7 +72,10 @@ def read_manifests(files: Iterable[YamlFile]) -> Version:
                 resource = Resource(key, body, object_origin(key, _Document(file, at)))
                 version.resources.append(resource)
                 version.findings += unsupported(resource, token)
-    _refuse_twins(version.resources)
+    unused = _unused_secrets(version.resources)
+    if discovered:
+        version.resources = [resource for resource in version.resources if resource not in unused]
+    _refuse_twins(version.resources, unused)
     return version
 
 
@@ -108,22 +112,22 @@ def _objects(items: list[Any], at: Path) -> Iterator[tuple[Path, Data]]:
             yield (*at, position), item
 
 
-def _refuse_twins(resources: list[Resource]) -> None:
-    """A repository may well hold two Secrets of one name. They clash only if something could read them."""
-    readers = {platform for platform in PLATFORMS if any(each.kind is platform.kinds[0] for each in resources)}
+def _unused_secrets(resources: list[Resource]) -> set[Resource]:
+    secrets = {resource for resource in resources if resource.kind.type == "kubernetes:v1:Secret"}
+    referring = (resource.body for resource in resources if secrets and resource not in secrets)
+    names = {value for body in referring for path, value in leaves(body) if path[0] != "metadata"}
+    return {secret for secret in secrets if secret.key.entry[1] not in names}
+
+
+def _refuse_twins(resources: list[Resource], unused: set[Resource]) -> None:
     first: dict[Key, Resource] = {}
     for position, resource in enumerate(resources):
         twin = first.setdefault(resource.key, resource)
-        if twin is resource:
-            continue
-        unread = resource.kind.type == "kubernetes:v1:Secret" and all(
-            resource.kind not in each.kinds for each in readers
-        )
-        if resource.key.entry[1] and not unread:
-            raise InputError(
-                f"{_where(resource)}: {resource.origin.name} is also at {_where(twin)}. Check one at a time."
-            )
-        resource.key = resource.key._replace(detail=str(position))
+        if twin is not resource and resource.key.entry[1] and resource not in unused:
+            name = resource.origin.name
+            raise InputError(f"{_where(resource)}: {name} is also at {_where(twin)}. Check one at a time.")
+        if twin is not resource:
+            resource.key = resource.key._replace(detail=str(position))
 
 
 def _where(resource: Resource) -> str:

@@ -85,7 +85,8 @@ def _read(steps: list[Data]) -> tuple[Version, Version]:
             before[step["urn"]] = old | {"urn": step["urn"], "parent": (new or old).get("parent")}
         if new and step["op"] not in _GONE:
             after[step["urn"]] = {key: value for key, value in new.items() if key not in ("outputs", "id", "aliases")}
-    old_side, new_side = (Version(Records().resources(records.values())) for records in (before, after))
+    reader = Records()
+    old_side, new_side = (Version(reader.resources(each.values()), secrets=reader.secrets) for each in (before, after))
     narrow(old_side, new_side)
     replaced = {step["urn"] for step in steps if step["op"] in _REPLACING}
     new_side.announced = {resource.key for resource in new_side.resources if resource.urn in replaced}

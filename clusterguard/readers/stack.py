@@ -14,6 +14,7 @@ from clusterguard.core.findings import Finding, Place
 from clusterguard.core.paths import Path
 from clusterguard.core.resources import Resource
 from clusterguard.core.rules import SHAPE, not_checked
+from clusterguard.core.shapes import suggest
 from clusterguard.core.values import Data, Unknown, leaves
 from clusterguard.core.version import Version
 from clusterguard.platforms import PLATFORMS
@@ -24,6 +25,7 @@ from clusterguard.readers.yaml import YamlFile, as_text
 
 STACK_FILE = re.compile(r"Pulumi\.(.+)\.(ya?ml|json)")
 PROJECT_FILES = ("Pulumi.yaml", "Pulumi.yml", "Pulumi.json")
+OTHER_STACK_KEYS = ("secretsprovider", "encryptedkey", "encryptionsalt", "environment")
 ENCRYPTED = "the value is encrypted"
 
 _SETTINGS = {key for platform in PLATFORMS for key in platform.settings.values()}
@@ -90,7 +92,10 @@ class Stack:
     @cached_property
     def config(self) -> Data:
         """The keys that concern us, with their namespace. A `secure:` value is Unknown."""
-        return {key: as_delivered(value) for key, (value, _, _) in self._written.items()}
+        try:
+            return {key: as_delivered(value) for key, (value, _, _) in self._written.items()}
+        except RecursionError:
+            raise InputError(f"{self.path}: a value that is written as JSON text is nested too deeply.") from None
 
     def version(self, deployed: Iterable[Resource] = ()) -> Version:
         """The stack as the files alone show it. What they leave open is said aloud."""
@@ -160,6 +165,22 @@ class Stack:
             slips: dict[tuple[str, ...], str] = {
                 (key,): "This belongs under `config:`. Indent it." for key in settings if is_ours(key)
             }
+            for key, value in settings.items():
+                if (
+                    key != "config"
+                    and isinstance(value, dict)
+                    and any(map(is_ours, value))
+                    and suggest(key, ["config"])
+                ):
+                    slips[key,] = "Pulumi passes this over. Did you mean config?"
+            for key in config if isinstance(config, dict) else ():
+                namespace, _, own = key.partition(":")
+                if (
+                    not is_ours(key)
+                    and suggest(f"{namespace}:", [NAMESPACE])
+                    and any(each.key == own for each in PLATFORMS)
+                ):
+                    slips["config", key] = f"Nothing reads this key. Did you mean {NAMESPACE}{own}?"
             if not isinstance(config, dict | None):
                 slips["config",] = "This must be a map."
             for key, value in config.items() if name == self.project and isinstance(config, dict) else ():

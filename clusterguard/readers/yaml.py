@@ -26,7 +26,7 @@ _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _CHARACTERS_PER_VALUE = 50
 _LONGEST_LINE_SHOWN = 200
 _TEMPLATE = re.compile(r"\{\{|\{%|<%")
-_UNSAFE_TO_SHOW = re.compile(r"PRIVATE KEY|\bSecret\b|InternalSecret")
+_UNSAFE_TO_SHOW = re.compile(r"PRIVATE KEY|\bSecret\b|InternalSecret|://[^/\s]*:[^/\s]*@")
 # JSON writes an emoji as two escapes, which YAML does not take.
 _SURROGATE_PAIR = re.compile(rb"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _NO_KEY, _MERGE = object(), object()
@@ -154,7 +154,9 @@ class YamlFile:
                     anchors[closed.anchor] = value, size - closed.size_before, closed.height + 1
             elif kind is yaml.AliasEvent:
                 if event.anchor not in anchors:
-                    raise self._error(event.start_mark, f"the alias *{event.anchor} has no finished anchor before it")
+                    raise self._error(
+                        event.start_mark, "the alias has no finished anchor before it. If it is text, quote it"
+                    )
                 value, weight, height = anchors[event.anchor]
                 size, aliased, top.height = size + weight, aliased + weight, max(top.height, height)
                 if aliased > MAX_ALIASED_VALUES or len(stack) + height > MAX_DEPTH:
@@ -187,7 +189,7 @@ class YamlFile:
         if event.tag in (None, "!", "tag:yaml.org,2002:str", "tag:yaml.org,2002:binary"):
             return event.value
         if not event.tag.startswith("tag:yaml.org,2002:"):
-            raise self._error(event.start_mark, f"the tag {event.tag} is not understood. Write the value itself")
+            raise self._error(event.start_mark, "the tag is not understood. If it is text, quote it")
         return self._scalar(event.value)
 
     def _key(self, value: Any, event: Any) -> Any:

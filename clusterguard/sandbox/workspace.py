@@ -14,13 +14,12 @@ from typing import Any
 import yaml
 
 from clusterguard.readers.files import Files
-from clusterguard.readers.stack import STACK_FILE, settings_of
+from clusterguard.readers.stack import OTHER_STACK_KEYS, STACK_FILE, settings_of
 from clusterguard.sandbox import CLOUD_VARIABLE, PLACEHOLDER, PROJECT_VARIABLE
 
 PACKAGES = ("gcp", "openstack", "kubernetes")
 
 # What could point Pulumi at a real backend, key service or provider.
-_STACK_KEYS = ("secretsprovider", "encryptedkey", "encryptionsalt", "environment")
 _PROJECT_KEYS = ("backend", "main", "options", "packages", "plugins", "runtime", "stackConfigDir")
 
 
@@ -76,7 +75,8 @@ class Workspace:
         copied = self.copy / f"Pulumi.{stack}.yaml"
         salt = settings_of(Files(), str(copied) if copied.exists() else None).get("encryptionsalt")
         _write(
-            copied, self._rewritten(self.stack_files.get(stack), _STACK_KEYS, {"encryptionsalt": salt} if salt else {})
+            copied,
+            self._rewritten(self.stack_files.get(stack), OTHER_STACK_KEYS, {"encryptionsalt": salt} if salt else {}),
         )
         return variables
 

@@ -49,7 +49,7 @@ def test_a_stored_stack_previews_with_nothing_replaced(guarded, clouds, path):
     stack = guarded(stored["config"], *clouds, name=path.stem)
     stack.run("stack", "import", "--file", write(stack.folder / "state.json", json.dumps(stored["state"])))
     # The test's clouds listen on new ports, which is an update of the providers' config.
-    assert [change for change in stack.changes() if not re.match("default_", change[1])] == []
+    assert [change for change in stack.changes() if not re.match("default_|clusterguard-", change[1])] == []
 
 
 @pytest.mark.parametrize(("page", "config"), doc_configs(), ids=[page for page, _ in doc_configs()])

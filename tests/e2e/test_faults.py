@@ -48,6 +48,11 @@ def recover(stack, google):
     stack.up()
 
 
+def assert_converged(stack):
+    stack.refresh()  # The provider caches pool sizes, and can record an old one just after a resize.
+    assert stack.changes() == []
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_a_killed_up_converges_after_the_recovery_that_is_described(stack, google, seed):
     """Even seeds kill the first update. Odd ones kill one that replaces a pool, resizes one and removes one."""
@@ -85,7 +90,7 @@ def test_a_killed_up_converges_after_the_recovery_that_is_described(stack, googl
         [("batch", True), ("general", True)] if is_second else [("batch", True), ("general", False), ("old", False)]
     )
     assert pools(google) == expected
-    assert stack.changes() == []
+    assert_converged(stack)
 
 
 def test_a_create_an_update_and_a_delete_each_fail_once(stack, google):
@@ -100,4 +105,4 @@ def test_a_create_an_update_and_a_delete_each_fail_once(stack, google):
         assert set(before) - {("old", False)} <= set(pools(google))
     stack.up()
     assert pools(google) == [("batch", True), ("general", True)]
-    assert stack.changes() == []
+    assert_converged(stack)

@@ -92,7 +92,7 @@ CREATIONS = [
     ("gke-node-label-invalid", E, f"{N}.labels.node-role.kubernetes.io/web", {f"{NODES}/labels": {"node-role.kubernetes.io/web": ""}}),
     ("gke-node-label-invalid", E, f"{N}.labels.team", {f"{NODES}/labels": {"team": "a b"}}),
     ("gke-node-label-invalid", E, f"{N}.labels", {f"{NODES}/labels": {f"k{n}": "v" * 60 for n in range(17)}}),
-    ("gke-resource-label-invalid", E, f"{C}.resourceLabels.Team", {f"{WEB}/resourceLabels/Team": "web"}),
+    ("gke-resource-label-invalid", W, f"{C}.resourceLabels.Team", {f"{WEB}/resourceLabels/Team": "web"}),
     ("gke-taint-invalid", E, f"{N}.taints[0].effect", {f"{NODES}/taints": [{"key": "a", "value": "b", "effect": "NoSchedule"}]}),
     ("gke-network-tag-invalid", E, f"{N}.tags[0]", {f"{NODES}/tags": ["Web"]}),
     ("gke-metadata-invalid", E, f"{N}.metadata.startup-script", {f"{NODES}/metadata/startup-script": "true"}),
@@ -176,6 +176,11 @@ UPDATES = [
     ("gke-network-tag-invalid", W, f"{N}.tags[1]", {f"{NODES}/tags": ["Web"]}, {f"{NODES}/tags": ["ok", "Web"]}),
     ("gke-network-tag-invalid", E, f"{N}.tags[0]", {f"{NODES}/tags": ["Web"]}, {f"{NODES}/tags": ["Other"]}),
     ("gke-network-tag-invalid", E, f"{N}.tags[0]", {f"{NODES}/tags": ["Web"]}, {f"{NODES}/spot": True}),
+    ("gke-field-replaces", E, f"{N}.metadata", {}, {f"{NODES}/metadata/empty": ""}),
+    ("gke-range-too-small", W, PODS, {f"{GENERAL}/autoscaling/maxNodeCount": 110}, {f"{GENERAL}/autoscaling/maxNodeCount": 100}),
+    ("gke-range-too-small", E, PODS, {f"{GENERAL}/autoscaling/maxNodeCount": 100}, {f"{GENERAL}/autoscaling/maxNodeCount": 110}),
+    ("gke-pool-version-skew", W, f"{P}.version", {f"{GENERAL}/version": "1.30.1-gke.1"}, {f"{WEB}/minMasterVersion": "1.34.2"}),
+    ("not-checked", W, f"{C}.nodeVersion", {f"{WEB}/nodeVersion": "1.34"}, {f"{WEB}/nodeVersion": "1.36.1-gke.1"}),
     ("keypair-field-replaces", E, "keypairs.ops.name", {}, {"clusterguard:keypairs/ops/name": "admin"}),
 ]
 

@@ -99,6 +99,38 @@ def test_shared_settings_and_key_files_recheck_their_stacks(base, tmp_path):
     assert [(each["path"], each["file"]) for each in base().findings] == [
         ("gkeClusters.web.description", "infra/Pulumi.yaml")
     ]
+    assert base("infra/stacks").status == base("infra/Pulumi.yaml").status == 1
+
+
+def test_a_stack_file_that_takes_another_name_is_followed_with_a_warning(base):
+    git("mv", PROD, PROD.replace("prod", "qa"))
+    assert [rule for rule, _ in base().warnings] == ["stack-renamed"]
+
+
+def test_a_linked_stack_file_is_read_through_its_link(base, tmp_path):
+    git("mv", PROD, "prod.yaml")
+    (tmp_path / PROD).symlink_to("../../prod.yaml")
+    commit()
+    write(tmp_path / "prod.yaml", stack(BASE, MOVED))
+    assert base(ref="HEAD").errors == LOCATION
+    (tmp_path / PROD).unlink()
+    assert base(ref="HEAD").errors == [("resource-removed", "gkeClusters.web")]
+
+
+def test_a_named_file_is_judged_whatever_it_is_called(base, tmp_path):
+    for edits in ({}, VOLUME):
+        commit() if edits else None
+        write(tmp_path / "cluster.conf", documents("kops", edits))
+        write(tmp_path / "infra" / "prod.yaml", stack(BASE, MOVED if edits else {}))
+    errors = base("cluster.conf", "infra/prod.yaml", ref="HEAD").errors
+    assert {rule for rule, _ in errors} == {"kops-etcd-volume-frozen", "gke-field-replaces"}
+
+
+def test_other_secrets_in_the_repository_are_no_context(base, tmp_path):
+    for folder in "ab":
+        write(tmp_path / folder / "db.yaml", [{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "db"}}])
+    write(tmp_path / "shoot.yaml", documents("gardener")[:-1])
+    assert [rule for rule, _ in base().warnings] == ["not-checked"]
 
 
 def test_a_manifest_is_judged_with_the_untouched_ones_around_it(base, tmp_path):

@@ -85,7 +85,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
         (SOUND + "{% if prod %}\n", ":6: this is an unrendered template"),
         (SOUND + "      name: *nothing\n", ":6: the alias"),
         (SOUND + "      name: &a [*a]\n", ":6: the alias"),
-        (SOUND + "      name: !vault x\n", ":6: the tag !vault"),
+        (SOUND + "      name: !vault x\n", ":6: the tag"),
         (SOUND + "      name: 'open\n", ":7: not valid YAML"),
         (SOUND + "---\n" + SOUND, "one YAML document"),
         ((SOUND + "# café\n").encode("latin-1"), ":6: not UTF-8"),
@@ -160,6 +160,8 @@ def test_an_inherited_value_has_its_entrys_path_and_the_line_where_it_was_writte
         (SOUND + "  clusterguard:defaults: {nodePool: {nodecount: 1}}\n", "defaults.nodePool.nodecount", "nodeCount?"),
         (SOUND + "  clusterguard:hardening: high\n", "hardening", "strict"),
         (SOUND + "      nodePools: [general]\n", "gkeClusters.web.nodePools", "a map"),
+        (SOUND.replace("config:", "confg:"), "confg", "config?"),
+        (SOUND.replace("clusterguard:", "clustergaurd:"), "clustergaurd:gkeClusters", "clusterguard:gkeClusters?"),
         (SOUND.replace("web:", "a/b:"), "gkeClusters.a/b", "A key cannot"),
     ],
 )

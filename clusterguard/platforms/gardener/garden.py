@@ -55,6 +55,19 @@ class Garden:
     def credentials(self) -> Link:
         return references.credentials(self.shoot, self.find)
 
+    @property
+    def is_secret_new(self) -> bool:
+        """Whether the deployed Shoot had other credentials. With no old objects at hand, only its binding tells."""
+
+        def find_old(kind: Kind, namespace: str, name: str) -> Field | None:
+            found = self.find(kind, namespace, name)
+            return found.old if found and found.was is not None else None
+
+        if not any(root.was for kind in kinds.CONTEXT_KINDS for root in self._context.all(kind)):
+            return not self.shoot.old.present or self.credentials.field.changed
+        before = references.credentials(self.shoot.old, find_old).target
+        return not before or secret_data(before.raw) != self.secret
+
     @cached_property
     def profile(self) -> Link:
         return references.profile(self.shoot, self.find)

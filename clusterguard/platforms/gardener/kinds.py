@@ -12,6 +12,8 @@ from clusterguard.platforms.objects import object_kind
 
 UNDECODED = "undecoded"
 """The key of a prepared Shoot that lists what is wrong with its provider configs."""
+AS_WRITTEN = "asWritten"
+"""The key of a prepared pool that keeps its WorkerConfig undecoded."""
 
 _CORE = "core.gardener.cloud/v1beta1"
 _REFERENCE = texts("apiVersion kind name namespace")
@@ -69,6 +71,7 @@ def _prepare(body: Data, deployed: Data | None) -> Data:
         for holder, path, kind in holders:
             field = "providerConfig" if kind == "WorkerConfig" else kind[0].lower() + kind[1:]
             if isinstance(holder, dict) and field in holder:
+                holder[AS_WRITTEN] = holder[field]
                 holder[field] = decode(holder[field], kind, mistakes, (*path, field))
         body[UNDECODED] = mistakes
     return body
@@ -77,7 +80,7 @@ def _prepare(body: Data, deployed: Data | None) -> Data:
 def _with_server_values(body: Data, deployed: Any) -> Data:
     """What a manifest leaves out and the server filled in stays as it is when the manifest is applied."""
     for path in _FILLED_IN_BY_THE_SERVER:
-        if dig(body, path) is None and dig(body, path[:-1]) is not None:
+        if dig(body, path) is None:
             body = overlaid(body, deployed, path)
     before = {str(dig(pool, ("name",))): pool for pool in pools_in(deployed)}
     for pool in pools_in(body):

@@ -66,6 +66,8 @@ def same(path: str, note: str, old: Any, field: Field, root: Field) -> bool:
             return old.lower() == new.lower()
     if name == "oauthScopes":
         return _scopes(old) == _scopes(new)
+    if "Unsetting it is ignored" in note and new is None:
+        return not old or bool(dig(root.raw, (*field.path[:-1], "masterIpv4CidrBlock")))
     if "Stored SEV" in note and (old, new) == ("SEV", None):
         return dig(root.raw, (*field.path[:-1], "enabled")) is True
     return (pruned(old) or None) == (pruned(new) or None) or same_set(path, new, old)

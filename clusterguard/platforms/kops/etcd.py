@@ -10,7 +10,7 @@ from clusterguard.core.values import show
 from clusterguard.platforms.kops.cluster import SEMVER_SUFFIX
 from clusterguard.platforms.kops.kinds import CLUSTER, SOURCE
 
-ETCD_VERSION = re.compile(rf"v?3\.(0|[1-9][0-9]{{0,8}})\.(0|[1-9][0-9]*){SEMVER_SUFFIX}")
+_VERSION = re.compile(rf"v?3\.(0|[1-9][0-9]*)\.(0|[1-9][0-9]*){SEMVER_SUFFIX}")
 
 _NAMES = ("main", "events", "cilium", "leases")
 
@@ -60,7 +60,7 @@ def version_invalid(cluster: Field, context: Context) -> Iterator[Problem]:
     clusters = cluster["spec.etcdClusters"].items()
     for etcd in clusters:
         version, first = etcd["version"], clusters[0]["version"]
-        if version.text and not ETCD_VERSION.fullmatch(version.text):
+        if version.text and not _VERSION.fullmatch(version.text):
             yield version.problem(f"{show(version.raw)} is not a full version of etcd 3.")
         elif not version.text and etcd["image"].text:
             yield version.problem("This is required with `image`.")

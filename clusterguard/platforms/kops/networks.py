@@ -20,6 +20,11 @@ def is_ipv6(spec: Field) -> bool:
     return spec["nonMasqueradeCIDR"].text == "::/0"
 
 
+def _internal_range(spec: Field) -> Network | None:
+    network = cidr(spec["nonMasqueradeCIDR"].text)
+    return network if network and (network.version == 4 or is_ipv6(spec)) else None
+
+
 @rule("kops-range-invalid", CLUSTER, VALIDATION, source=SOURCE)
 def range_invalid(cluster: Field, context: Context) -> Iterator[Problem]:
     """kOps takes only whole ranges: an address with no host bits, and a length. On AWS, access lists take prefix lists.
@@ -63,7 +68,7 @@ def internal_range_misplaced(cluster: Field, context: Context) -> Iterator[Probl
     Move one of the two ranges.
     """
     spec = cluster["spec"]
-    internal, manager = cidr(spec["nonMasqueradeCIDR"].text), spec["kubeControllerManager.clusterCIDR"]
+    internal, manager = _internal_range(spec), spec["kubeControllerManager.clusterCIDR"]
     shares_network = spec["networking.amazonvpc"].present or spec["networking.cilium.ipam"].text == "eni"
     for network in network_ranges(spec) if not shares_network else ():
         if internal and overlap(internal, network):
@@ -82,7 +87,7 @@ def service_range_outside(cluster: Field, context: Context) -> Iterator[Problem]
     Move it inside, unless you mean that.
     """
     field = cluster["spec.serviceClusterIPRange"]
-    services, internal = cidr(field.text), cidr(cluster["spec.nonMasqueradeCIDR"].text)
+    services, internal = cidr(field.text), _internal_range(cluster["spec"])
     if services and internal and not inside(services, internal):
         yield field.problem(f"{services} is not inside `nonMasqueradeCIDR`, {internal}.")
 

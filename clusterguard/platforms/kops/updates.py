@@ -1,12 +1,12 @@
 """What is frozen in a kOps cluster's etcd, once its volumes exist."""
 
+import re
 from collections.abc import Iterator
 
 from clusterguard.core.context import Context
 from clusterguard.core.fields import Field, Problem
 from clusterguard.core.paths import dig
 from clusterguard.core.rules import IMMUTABILITY, rule
-from clusterguard.platforms.kops.etcd import ETCD_VERSION
 from clusterguard.platforms.kops.kinds import CLUSTER, SOURCE
 
 _STRICTER = "clusterguard is stricter here than kOps, which accepts it."
@@ -94,6 +94,6 @@ def etcd_version_step(cluster: Field, context: Context) -> Iterator[Problem]:
     Rise one minor version in each update.
     """
     for version in (etcd["version"] for etcd in _created(cluster)):
-        old, new = ETCD_VERSION.fullmatch(version.old.text), ETCD_VERSION.fullmatch(version.text)
-        if old and new and int(new[1]) - int(old[1]) not in (0, 1):
+        old, new = ([*map(int, re.findall("[0-9]{1,9}", each.text)[:2])] for each in (version.old, version))
+        if len(old) == len(new) == 2 and new not in (old, [old[0], old[1] + 1]):
             yield version.frozen(f"etcd may not start on its old data. {_STRICTER}")

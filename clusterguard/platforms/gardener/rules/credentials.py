@@ -37,7 +37,7 @@ def _gaps(secret: dict[str, str]) -> Iterator[str]:
 def _flaws(secret: dict[str, str]) -> Iterator[str]:
     for key, value in secret.items():
         if key not in (*_DNS_ALIASES.values(), "insecure"):
-            yield f"has the unknown key {show(key)}"
+            yield f"has an unknown key{f' {show(key)}' * key.isidentifier()}"  # A slip can put a value in a key.
         elif not value:
             yield f"has an empty or unreadable {key}"
         elif key not in ("authURL", "caCert", "insecure") and value != value.strip(
@@ -46,7 +46,7 @@ def _flaws(secret: dict[str, str]) -> Iterator[str]:
             yield f"has white space around its {key}"
     if len(secret.get("tenantName", "")) > 64:
         yield "has a tenantName of more than 64 characters"
-    if secret.get("authURL") and not _URL.fullmatch(secret["authURL"].strip()):
+    if secret.get("authURL") and not _URL.fullmatch(secret["authURL"]):
         yield "has an authURL that is not an http or https URL"
     if secret.get("caCert") and not all(
         f"-----{edge} CERTIFICATE-----" in secret["caCert"] for edge in ("BEGIN", "END")
@@ -103,11 +103,8 @@ def credentials_malformed(shoot: Field, garden: Garden) -> Iterator[Problem]:
 
     Correct the Secret.
     """
-    link = garden.credentials
-    if link.target and garden.secret is not None:
-        edited = link.target.was is not None and secret_data(link.target.was) != garden.secret
-        touched = not shoot.old.present or link.field.changed or edited
-        yield from (ratcheted(_about(link, fault), touched) for fault in _flaws(garden.secret))
+    for fault in _flaws(garden.secret or {}):
+        yield ratcheted(_about(garden.credentials, fault), garden.is_secret_new)
 
 
 @openstack_rule("gardener-version-unsupported")
@@ -117,7 +114,7 @@ def version_unsupported(shoot: Field, garden: Garden) -> Iterator[Problem]:
     Write a version that the cloud profile offers, such as 1.34.1.
     """
     field = shoot["spec.kubernetes.version"]
-    if not version(field.text):
+    if len(version(field.text)) != 3:
         yield field.problem(f"This must be a version, not {show(field.raw)}.")
     elif version(field.text) < (1, 19) and (garden.secret or {}).get(_SECRET):
         yield field.problem(f"Kubernetes {field.text} cannot use the Secret's application credential.")

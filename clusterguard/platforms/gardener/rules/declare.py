@@ -24,7 +24,7 @@ _EXTENSION = (
 _SAFE_NAME = re.compile(r"[^{}\[\]\n]{1,255}")
 _HYPHENATED = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _UUID = re.compile(rf"(urn:uuid:)?{_HYPHENATED}|\{{{_HYPHENATED}\}}|[0-9a-f]{{32}}", re.IGNORECASE)
-_VERSION = re.compile(r"v?([0-9]{1,9})(?:\.([0-9]{1,9}))?(?:\.([0-9]{1,9}))?(?:[-+~].*)?")
+_VERSION = re.compile(r"v?([0-9]{1,18}(?:\.[0-9]{1,18})*)(?:[-+~].*)?")
 
 
 def core_rule(id: str, category: Category = VALIDATION, **details: Any) -> Callable[[Check], Check]:
@@ -73,9 +73,10 @@ def uuid(field: Field, *, required: bool = False) -> Iterator[Problem]:
 
 @lru_cache(maxsize=256)
 def version(text: str) -> tuple[int, ...]:
-    """Major, minor and patch, or nothing if the text is not a version."""
+    """Major, minor, patch and any further numbers, or nothing if the text is not a version."""
     match = _VERSION.fullmatch(text)
-    return tuple(int(part or 0) for part in match.groups()) if match else ()
+    parts = tuple(map(int, match[1].split("."))) if match else ()
+    return parts and parts + (0,) * (3 - len(parts))
 
 
 def is_in_place(pool: Field) -> bool:

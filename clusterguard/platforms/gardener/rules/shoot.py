@@ -16,7 +16,7 @@ def binding_choice_invalid(shoot: Field, context: Context) -> Iterator[Problem]:
     Set `credentialsBindingName` alone.
     """
     older, newer = shoot["spec.secretBindingName"], shoot["spec.credentialsBindingName"]
-    if shoot[POOLS].items() and bool(older.text) == bool(newer.text):
+    if shoot[POOLS].items() and ((older.present and newer.present) or not (older.text or newer.text)):
         yield older.problem("Exactly one of `secretBindingName` and `credentialsBindingName` must be set.")
 
 

@@ -84,7 +84,7 @@ def binding_frozen(shoot: Field, context: Context) -> Iterator[Problem]:
     Rotate the credentials in the Secret, or move to a CredentialsBinding.
     """
     older, newer = shoot["spec.secretBindingName"], shoot["spec.credentialsBindingName"]
-    if older.changed and not (newer.text and not older.text):
+    if older.value != older.old.value and not (newer.present and not older.present):
         yield older.frozen("The Shoot could lose hold of its infrastructure.")
     if newer.old.text and not newer.text:
         yield newer.frozen("The Shoot could lose hold of its infrastructure.")
@@ -103,8 +103,8 @@ def version_step(shoot: Field, context: Context) -> Iterator[Problem]:
             steps.append((pin, pin.old.text or own.old.text, pin.text or own.text, is_in_place(pool)))
     for field, before, after, stepwise in steps:
         old, new = version(before), version(after)
-        if old and (new or not after) and new < old:
-            yield field.problem(f"Kubernetes falls from {before} to {after or 'no version'}.")
+        if old and new < old:
+            yield field.problem(f"Kubernetes falls from {before} to {after if new else 'no version'}.")
         elif old and stepwise and _skips_a_minor(old, new):
             yield field.problem(f"Kubernetes skips a minor version, from {before} to {after}.")
 

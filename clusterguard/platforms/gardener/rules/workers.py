@@ -8,6 +8,7 @@ from clusterguard.core.fields import Field, Problem, repeats
 from clusterguard.core.rules import IMMUTABILITY, SCHEMA
 from clusterguard.core.values import show
 from clusterguard.platforms.gardener.garden import Garden
+from clusterguard.platforms.gardener.kinds import AS_WRITTEN
 from clusterguard.platforms.gardener.rules.declare import POOLS, is_in_place, kept_pools, openstack_rule, safe_name
 
 _QUANTITY = re.compile(r"([-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30}))(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?\d{1,2}))?")
@@ -135,6 +136,6 @@ def in_place_config_frozen(shoot: Field, garden: Garden) -> Iterator[Problem]:
     Add a new pool and remove this one.
     """
     for pool in filter(is_in_place, kept_pools(shoot)):
-        config, volumes = pool["providerConfig"], pool["dataVolumes"]
-        for field in [config] * (config.value != config.old.value) + [volumes] * volumes.changed:
+        written, volumes = pool[AS_WRITTEN], pool["dataVolumes"]
+        for field in [pool["providerConfig"]] * (written.value != written.old.value) + [volumes] * volumes.changed:
             yield field.frozen("The pool updates in place.")

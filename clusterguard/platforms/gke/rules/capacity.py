@@ -51,9 +51,8 @@ def _fit(field: Field, size: int, demands: list[Demand], first: Demand | None, n
     steady = sum(demand.nodes * demand.block for demand in demands)
     nodes = sum(demand.nodes for demand in demands)
     if steady > size:
-        yield field.problem(
-            f"The {noun} range has {size} addresses, but the pools can reach {nodes} nodes, needing {steady}."
-        )
+        message = f"The {noun} range has {size} addresses, but the pools can reach {nodes} nodes, needing {steady}."
+        yield field.problem(message)._replace(extent=steady - size)
     elif first and first.nodes * first.block > size:
         yield field.problem(
             f"The {noun} range has {size} addresses, too few for the cluster's first {first.nodes} nodes."

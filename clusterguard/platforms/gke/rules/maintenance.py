@@ -123,5 +123,7 @@ def too_rare(cluster: Field, context: Context) -> Iterator[Problem]:
         blocked = tuple(filter(None, spans))
         for days, report in ((92, policy.problem), (32, policy.warning)):
             if (hours := fewest_hours(window, blocked, days)) < 48:
-                yield report(f"Some {days} days leave only {hours:g} of the 48 hours that maintenance needs.")
+                yield report(f"Some {days} days leave only {hours:g} of the 48 hours that maintenance needs.")._replace(
+                    extent=days * (48 - hours)
+                )
                 return

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from clusterguard.core.context import Context
 from clusterguard.core.fields import Field, Problem
+from clusterguard.core.findings import WARNING
 from clusterguard.core.values import show
 from clusterguard.platforms.gke.kinds import CLUSTER, POOL
 from clusterguard.platforms.gke.rules.declare import (
@@ -28,7 +29,7 @@ _KUBELET_KEY = re.compile(r"(.*\.)?(node|kubelet)\.kubernetes\.io/.*")
 _GKE_KEY = re.compile(
     r"cloud\.google\.com/(gke-(nodepool|os-distribution|preemptible|spot|accelerator|boot-disk)|machine-family)"
 )
-_RESOURCE_LABEL = re.compile(r"[\w-]*")
+_RESOURCE_LABEL = re.compile(r"[\w-]{0,63}")
 _METADATA_KEY = re.compile(r"[A-Za-z0-9_-]{1,127}")
 _RESERVED_METADATA = frozenset(
     [
@@ -143,17 +144,17 @@ def node_label_invalid(pool: Field, context: Context) -> Iterator[Problem]:
     for key, value in labels.entries():
         if not _LABEL_KEY.fullmatch(key):
             yield value.problem("This is not a Kubernetes label key.")
-        elif _KUBELET_KEY.fullmatch(key) or (key.startswith("cloud.google.com/gke-") and not _GKE_KEY.fullmatch(key)):
-            yield value.warning("GKE may keep this key for itself.")
-        elif _KUBERNETES_KEY.fullmatch(key) or _GKE_KEY.fullmatch(key):
-            yield value.problem("This key is reserved.")
         elif not _LABEL_VALUE.fullmatch(value.text):
             yield value.problem(f"{show(value.raw)} is not a Kubernetes label value.")
+        elif _GKE_KEY.fullmatch(key) or (_KUBERNETES_KEY.fullmatch(key) and not _KUBELET_KEY.fullmatch(key)):
+            yield value.problem("This key is reserved.")
+        elif _KUBELET_KEY.fullmatch(key) or key.startswith("cloud.google.com/gke-"):
+            yield value.warning("GKE may keep this key for itself.")
     if labels.present and (length := sum(len(key) + len(value.text) for key, value in labels.entries())) > 1024:
-        yield labels.problem(f"The labels take {length} characters.", "Shorten them to 1,024.")
+        yield labels.problem(f"The labels take {length} characters.", "Shorten them to 1,024.")._replace(extent=length)
 
 
-@gke_rule("gke-resource-label-invalid", (CLUSTER, POOL))
+@gke_rule("gke-resource-label-invalid", (CLUSTER, POOL), severity=WARNING)
 def resource_label_invalid(root: Field, context: Context) -> Iterator[Problem]:
     """Google takes 64 labels, in lower case. The provider's preview does not check them.
 
@@ -165,15 +166,11 @@ def resource_label_invalid(root: Field, context: Context) -> Iterator[Problem]:
     ):
         entries = labels.entries()
         if len(entries) > 64:
-            yield labels.warning(f"There are {len(entries)} labels, and Google is likely to refuse more than 64.")
+            yield labels.problem(f"There are {len(entries)} labels, and Google is likely to refuse more than 64.")
         for key, value in entries:
-            texts = (key, value.text)
-            if not (
-                key[:1].isalpha() and all(_RESOURCE_LABEL.fullmatch(text) and text == text.lower() for text in texts)
-            ):
-                yield value.problem(f"{show(key)}: {show(value.raw)} is not a Google label.")
-            elif max(map(len, texts)) > 63:
-                yield value.warning("Google is likely to refuse a key or value of more than 63 characters.")
+            fits = all(_RESOURCE_LABEL.fullmatch(text) and text == text.lower() for text in (key, value.text))
+            if not (fits and key[:1].isalpha()):
+                yield value.problem(f"Google is likely to refuse the label {show(key)}: {show(value.raw)}.")
 
 
 @pool_rule("gke-taint-invalid", first_pool=True, source=PROVIDER)

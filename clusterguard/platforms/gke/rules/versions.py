@@ -92,24 +92,25 @@ def control_plane_version_step(cluster: Field, context: Context) -> Iterator[Pro
             yield field.not_checked("the control plane rises one minor at a time, and only the state shows its version")
 
 
-@pool_rule("gke-pool-version-skew", source=DOCS)
+@pool_rule("gke-pool-version-skew", first_pool=True, source=DOCS)
 def pool_version_skew(pool: Field, context: Context) -> Iterator[Problem]:
     """Nodes are never newer than the control plane, and at most two minor versions behind it.
 
     Change the pool's version, or the cluster's `minMasterVersion`.
     """
-    version, cluster = parse(pool["version"].text), cluster_of(pool, context)
-    if not (version and cluster and not is_ignored(pool["version"])):
+    field, cluster = pool["nodeVersion" if "nodeVersion" in pool.raw else "version"], cluster_of(pool, context)
+    if not ((version := parse(field.text)) and cluster and not is_ignored(field)):
         return
     master = control_plane_version(cluster, context)
     shown = ".".join(map(str, master[:3]))
     may_have_risen = cluster.old.present and not running_version(cluster, context)
     if master and (version[0], version[1] + 2) < master[:2]:
-        yield pool["version"].problem(f"{pool['version'].text} is more than two minor versions behind {shown}.")
+        problem = field.problem(f"{field.text} is more than two minor versions behind {shown}.")
+        yield problem._replace(extent=master[1] - version[1])
     elif master and is_below(master, version) and not may_have_risen:
-        yield pool["version"].problem(f"{pool['version'].text} is newer than the control plane's {shown}.")
-    elif (not master or is_below(master, version)) and pool["version"].changed:
-        yield pool["version"].not_checked("a pool may not be newer than the control plane, whose version is not known")
+        yield field.problem(f"{field.text} is newer than the control plane's {shown}.")
+    elif (not master or is_below(master, version)) and field.changed:
+        yield field.not_checked("a pool may not be newer than the control plane, whose version is not known")
 
 
 @pool_rule("gke-version-fights-upgrades", source=DOCS)
