@@ -85,6 +85,7 @@ class Component(pulumi.ComponentResource):
         )
         self.outputs = self._build(resources)
         self.register_outputs(self.outputs)
+        self._guard.components.append(self)
 
     def _own_record(self, resources: list[Resource]) -> tuple[Data | None, pulumi.ResourceOptions | None]:
         """The component's own inputs and options. Most have none: what is deployed is read from their children."""
@@ -131,9 +132,9 @@ def _former_names(opts: pulumi.ResourceOptions | None) -> list[str]:
     return [name for name in names if isinstance(name, str)]
 
 
-def invoke_options(opts: pulumi.ResourceOptions | None, package: str) -> pulumi.InvokeOptions:
-    """Looks things up through the provider that a component's children will use."""
+def explicit_provider(opts: pulumi.ResourceOptions | None, package: str) -> pulumi.ProviderResource | None:
+    """The provider that a component's children will use, unless it is the default one."""
     opts = opts or pulumi.ResourceOptions()
     listed = opts.providers.values() if isinstance(opts.providers, Mapping) else opts.providers or ()
-    provider = next((each for each in (opts.provider, *listed) if each and each.package == package), None)
-    return pulumi.InvokeOptions(parent=opts.parent, provider=provider)
+    inherited = opts.parent.get_provider(f"{package}::") if opts.parent else None
+    return next((each for each in (opts.provider, *listed) if each and each.package == package), inherited)

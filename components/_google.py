@@ -13,7 +13,7 @@ import pulumi
 from pulumi.runtime.sync_await import _sync_await
 
 from clusterguard.components._arguments import snake_case
-from clusterguard.components._component import Component, invoke_options
+from clusterguard.components._component import Component, explicit_provider
 from clusterguard.core.pairing import pair
 from clusterguard.core.paths import dig
 from clusterguard.core.resources import Kind, Resource
@@ -27,6 +27,9 @@ from clusterguard.platforms.gke.names import last_segment
 
 class GoogleComponent(Component):
     platform = GKE
+
+    id: pulumi.Output[str]
+    name: pulumi.Output[str]
 
     @staticmethod
     def look_up(old: Version, new: Version, opts: pulumi.ResourceOptions | None = None) -> None:
@@ -100,7 +103,9 @@ def _live_cluster(place: tuple[str, ...], opts: pulumi.ResourceOptions | None) -
     from pulumi_gcp import _utilities
 
     arguments = dict(zip(("project", "location", "name"), place, strict=False))
-    options = pulumi.InvokeOptions.merge(_utilities.get_invoke_opts_defaults(), invoke_options(opts, "gcp"))
+    options = pulumi.InvokeOptions.merge(
+        _utilities.get_invoke_opts_defaults(), pulumi.InvokeOptions(provider=explicit_provider(opts, "gcp"))
+    )
     try:
         # The SDK's own function renames every key to Python's spelling, labels aside. This keeps the provider's.
         return pulumi.runtime.invoke("gcp:container/getCluster:getCluster", arguments, options).value  # type: ignore[no-any-return]

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 import pulumi
 
+from clusterguard.components._component import explicit_provider
 from clusterguard.components._gke_inputs import ClusterInputs
 from clusterguard.components._google import GoogleComponent
 from clusterguard.components.node_pool import Lifecycle, NodePool, NodePoolArgs
@@ -33,8 +34,6 @@ class GkeCluster(GoogleComponent):
 
     type_name = GKE.component
 
-    id: pulumi.Output[str]
-    name: pulumi.Output[str]
     location: pulumi.Output[str]
     kubeconfig: pulumi.Output[str]
     node_service_account: pulumi.Output[str | None]
@@ -44,7 +43,8 @@ class GkeCluster(GoogleComponent):
     def __init__(
         self, resource_name: str, opts: pulumi.ResourceOptions | None = None, **args: Unpack[GkeClusterArgs]
     ) -> None:
-        self._admit(resource_name, {**args}, opts)
+        project = getattr(explicit_provider(opts, "gcp"), "project", None)
+        self._admit(resource_name, {"project": project, **args}, opts)
 
     def _build(self, resources: list[Resource]) -> Data:
         self.node_pools = {}

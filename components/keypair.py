@@ -4,7 +4,7 @@ import re
 
 import pulumi
 
-from clusterguard.components._component import Component, invoke_options
+from clusterguard.components._component import Component, explicit_provider
 from clusterguard.core.resources import Resource
 from clusterguard.core.values import Data
 from clusterguard.core.version import Version
@@ -85,7 +85,9 @@ def _key_in_the_cloud(name: str, opts: pulumi.ResourceOptions | None) -> str:
     from pulumi_openstack import compute
 
     try:
-        return compute.get_keypair(name=name, opts=invoke_options(opts, "openstack")).public_key
+        return compute.get_keypair(
+            name=name, opts=pulumi.InvokeOptions(provider=explicit_provider(opts, "openstack"))
+        ).public_key
     except Exception as error:
         if _ABSENT.search(str(error)):
             return ""

@@ -13,6 +13,7 @@ from clusterguard.components._google import GoogleComponent
 from clusterguard.core.resources import Resource
 from clusterguard.core.shapes import REQUIRED
 from clusterguard.core.values import Data
+from clusterguard.deploy.guard import Guard
 from clusterguard.platforms.gke import GKE
 from clusterguard.platforms.gke.expand import expand_pool
 from clusterguard.platforms.gke.kinds import CLUSTER, POOL_ENTRY
@@ -42,9 +43,6 @@ class NodePool(GoogleComponent):
 
     type_name = GKE.member_component
 
-    id: pulumi.Output[str]
-    name: pulumi.Output[str]
-
     def __init__(
         self,
         resource_name: str,
@@ -54,7 +52,10 @@ class NodePool(GoogleComponent):
         **args: Unpack[NodePoolArgs],
     ) -> None:
         """`cluster` is a GkeCluster, whose node account and ranges then apply, or the id of any other cluster."""
-        siblings = cluster._resources if isinstance(cluster, GoogleComponent) else []
+        ours = (each for each in Guard.current().components if isinstance(each, GoogleComponent))
+        # A GkeCluster's own `id` or `name` stands for it, so that its protection covers this pool too.
+        meant = (each for each in ours if any(cluster is handle for handle in (each, each.id, each.name)))
+        siblings = next((each._resources for each in meant), [])
         owner = next((resource for resource in siblings if resource.kind is CLUSTER), None)
         alone = replace(
             GKE,

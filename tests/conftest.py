@@ -49,7 +49,7 @@ def check(cli, tmp_path):
     """`check(new, old)`, each a list of documents or a file's content. The report is JSON unless a flag says not."""
 
     def run(new, old=None, *flags, exceptions=None):
-        is_stack = "config" in (new[0] if isinstance(new, list) and new else str(new)[:200])
+        is_stack = "conf" in str(new)[:9] or "config" in (new[0] if isinstance(new, list) and new else str(new)[:200])
         name = "Pulumi.test.yaml" if is_stack else "objects.yaml"
         write(tmp_path / "new" / name, new)
         if old is not None:

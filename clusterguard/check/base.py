@@ -66,7 +66,7 @@ class _Search:
         cases.deleted_stacks = [stack for name in gone if _is_guarded(stack := _stack(before, name))]
 
     def find_manifests(self, cases: Cases) -> set[str]:
-        """Loads the changed manifests and, since objects refer to one another, those around them. Returns the latter."""
+        """Loads the changed manifests and those around them, which they may refer to. Returns the latter."""
         change, sides = self._change, (self._change.before, self._change.after)
         changed = self._changed | {change.renamed[name] for name in self._changed & change.renamed.keys()}
         edited = sorted(name for name in changed if name in self._named or name.lower().endswith(SUFFIXES))

@@ -17,8 +17,8 @@ config:
   # Merged under every cluster and pool, so that each stack states only how it differs.
   clusterguard:defaults:
     value:
-      nodePool:
-        nodeConfig: {{machineType: e2-standard-4}}
+      gkeCluster: {{}}
+      nodePool: {{}}
 """
 _PROGRAM = '''\
 """Reads the stack's config, admits it, and builds its clusters."""
@@ -38,6 +38,7 @@ config:
       nodePools:
         general:
           autoscaling: {{minNodeCount: 1, maxNodeCount: 3}}
+          nodeConfig: {{machineType: e2-standard-4}}
 """
 _NEXT = "  clusterguard check\n  clusterguard sandbox -- up"
 

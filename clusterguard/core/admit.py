@@ -1,11 +1,11 @@
 """`admit(old, new)`: the one judgement behind the program, the packs and the command line."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
-from clusterguard.core.approvals import Approvals, request_for
+from clusterguard.core.approvals import STANDING, Approvals, request_for
 from clusterguard.core.context import Context
 from clusterguard.core.destruction import Destruction, announced, describe, under_protection
 from clusterguard.core.fields import Field, Problem, Unreadable
@@ -28,6 +28,8 @@ class Verdict:
     replaceable: set[Key] = field(default_factory=set)
     """Those, and the ones that an approval lets the provider replace."""
     removed: set[Key] = field(default_factory=set)
+    reach: Callable[[Key], list[Resource]] = lambda key: []
+    """A deployed resource, and all that would be replaced along with it."""
 
     @property
     def allowed(self) -> bool:
@@ -55,6 +57,7 @@ def admit(
 
     removed = {resource.key for resource in run.comparison.removed}
     verdict = Verdict(replaced=run.context.replaced, replaceable=run.replaceable, removed=removed)
+    verdict.reach = lambda key: list(run.destruction.reach(key).values())
     redact = redactor(run.secrets)
     for finding in _distinct(findings):
         (verdict.lifted if finding.lifted_by else verdict.findings).append(redact(finding))
@@ -92,10 +95,14 @@ class _Admission:
     def provider_replacements(self) -> Iterator[Finding]:
         """Applies the `replace` approvals, and refuses what a provider announced without one."""
         self.replaceable |= self.context.replaced
-        for key, standing in self.approvals.replacements(self.comparison.deployed):
+        for key, approval in self.approvals.replacements(self.comparison.deployed):
+            lost = self._reach(key, self.replaceable)
+            message = f"This lets the provider replace {describe(lost)} of {lost[0].origin.name}."
+            standing = STANDING.finding(approval.origin, approval.origin.entry, message, destroys=describe(lost))
             yield standing
-            protection = under_protection(replace(standing, lifted_by="Approved"), self._reach(key, self.replaceable))
-            yield from (finding for finding in protection if not finding.lifted_by)
+            yield from (
+                each for each in under_protection(replace(standing, lifted_by="Approved"), lost) if not each.lifted_by
+            )
         for key, old in self.comparison.deployed.items():
             if key in self.new.announced and key not in self.replaceable and not old.kind.is_disposable:
                 lost = self._reach(key, self.replaceable)

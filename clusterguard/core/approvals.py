@@ -92,16 +92,14 @@ class Approvals:
                 return replace(finding, lifted_by=f"Approved: {approval.terms['reason']}")
         return finding
 
-    def replacements(self, deployed: Mapping[Key, Resource]) -> Iterator[tuple[Key, Finding]]:
+    def replacements(self, deployed: Mapping[Key, Resource]) -> Iterator[tuple[Key, Approval]]:
         """The deployed resources that a `replace` approval names by their cloud id."""
         for approval in [approval for approval in self._unused if approval.action == "replace"]:
             for key, old in deployed.items():
                 named = approval.covers(old.origin.name) and is_under(render(old.origin.root), approval.path)
                 if named and old.id == approval.terms["replace"]:
                     self._unused.pop(approval, None)
-                    message = f"This lets the provider replace the {old.kind.noun} {show(old.id)}."
-                    lost = f"the {old.kind.noun}, if the provider asks"
-                    yield key, STANDING.finding(approval.origin, approval.origin.entry, message, destroys=lost)
+                    yield key, approval
 
     def audit(self, roots: Iterable[Field]) -> Iterator[Finding]:
         """Reports each approval that lifted nothing."""
@@ -116,6 +114,10 @@ class Approvals:
 
 
 def _same(one: Any, other: Any) -> bool:
+    if isinstance(one, str) and isinstance(other, str):
+        # A state has a self link where a config has its relative path.
+        short, long = sorted((one, other), key=len)
+        return one == other or (long.startswith("https://") and "/" in short and long.endswith(f"/{short}"))
     return bool((pruned(one) or None) == (pruned(other) or None))
 
 

@@ -21,6 +21,8 @@ class Context:
         """True in a preview or an update, where context was read from the servers; False offline."""
         self.replaced: set[Key] = set()
         """The keys of what the change replaces. It is complete once the immutability rules have run."""
+        self.removed: list[Resource] = []
+        """The deployed resources that the change takes out."""
         self._deployed = deployed
         self._computed: dict[tuple[Any, ...], Any] = {}
         self._by_kind: dict[Kind, list[Field]] = defaultdict(list)

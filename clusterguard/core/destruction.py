@@ -24,13 +24,14 @@ PROTECTED = declare(
     "deletion-protected",
     IMMUTABILITY,
     "A protected cluster is never removed or replaced, even with an approval. Lifting protection takes its own update.",
-    "First deploy `deletionProtection: false` alone, then make this change.",
+    "First deploy `deletionProtection: false`, and no `deletionPolicy: PREVENT`. Then make this change.",
 )
 ANNOUNCED = declare(
     "provider-replaces",
     IMMUTABILITY,
     "A provider can ask for a replacement that the config does not show, as after drift or on --replace.",
-    "Undo the drift or the flag, or approve the replacement.",
+    "Undo the drift or the flag, or approve the replacement. If it was deleted by hand, run `pulumi refresh` first. "
+    "If it has moved within a program, give it an alias.",
 )
 
 
@@ -109,12 +110,14 @@ def announced(resource: Resource, old: Resource, lost: list[Resource]) -> Findin
 
 def under_protection(finding: Finding, lost: list[Resource]) -> Iterator[Finding]:
     """The finding, and what deletion protection adds to it. That is a refusal of its own once the rest is approved."""
-    cluster = next((old for old in lost if old.kind.is_cluster and old.protected), None)
-    if cluster and finding.lifted_by:
-        message = f"The deployed {cluster.kind.noun} has deletion protection, so it cannot be removed or replaced yet."
+    protected = next((old for old in lost if old.protected), None)
+    if protected and finding.lifted_by:
+        message = (
+            f"The deployed {protected.kind.noun} has deletion protection, so it cannot be removed or replaced yet."
+        )
         unliftable = {"rule": PROTECTED.id, "severity": PROTECTED.severity, "approval": None, "lifted_by": ""}
         yield replace(finding, message=message, remedy=PROTECTED.remedy, destroys="", **unliftable)  # type: ignore[arg-type]
-    elif cluster:
+    elif protected:
         note = "It has deletion protection, which an earlier update must lift with `deletionProtection: false`."
         finding = replace(finding, message=f"{finding.message} {note}")
     yield finding

@@ -35,6 +35,7 @@ class Comparison:
         self._old = old
         self._old_bodies = {resource.key: _deployed_body(resource) for resource in old}
         self.context = Context([self._root(resource) for resource in new], self.deployed, today, deploying)
+        self.context.removed = self.removed
 
     @cached_property
     def before(self) -> Context:

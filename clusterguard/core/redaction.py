@@ -30,6 +30,8 @@ def redactor(secrets: Collection[str]) -> Callable[[Finding], Finding]:
             for term, value in finding.approval.items()
         }
         texts = {name: hide(getattr(finding, name)) for name in ("message", "remedy", "lifted_by")}
+        if approval != finding.approval:
+            texts["remedy"] += f" In the approval, write each {HIDDEN} as the `secure:` value that it stands for."
         return replace(finding, approval=approval, **texts)
 
     return redact

@@ -34,6 +34,8 @@ class Kind:
     """Whether its config entry takes `renamedFrom`."""
     is_cluster: bool = False
     """Whether deletion protection applies."""
+    protects: Callable[[Data], bool] | None = None
+    """Whether these inputs make the provider itself refuse a delete."""
     is_context: bool = False
     """Whether rules only read it. Such an object is never deployed, and may come and go."""
     can_overlap: bool = False

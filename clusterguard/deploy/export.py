@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 import pulumi
 
@@ -13,16 +13,32 @@ from clusterguard.readers.errors import InputError
 from clusterguard.sandbox import PROJECT_VARIABLE
 
 
-def engine() -> tuple[str, str]:
-    """The executable and the folder of the `pulumi` that started this process."""
+class Engine(NamedTuple):
+    executable: str
+    folder: str
+    arguments: list[str]
+
+
+def engine() -> Engine:
+    """The `pulumi` that started this process."""
     import psutil
 
     try:
         return next(
-            (each.exe(), each.cwd()) for each in psutil.Process().parents() if each.name() in ("pulumi", "pulumi.exe")
+            Engine(each.exe(), each.cwd(), each.cmdline()[1:])
+            for each in psutil.Process().parents()
+            if each.name() in ("pulumi", "pulumi.exe")
         )
     except (psutil.Error, StopIteration):
         raise InputError("the pulumi process that started this one cannot be found") from None
+
+
+def is_destroying() -> bool:
+    """Under `destroy --run-program`, nothing else tells a program that it is not being deployed."""
+    try:
+        return not {"destroy", "down", "dn"}.isdisjoint(engine().arguments)
+    except InputError:
+        return False
 
 
 def project_root() -> str:
@@ -57,8 +73,8 @@ class Export:
         return self._finish(self._start("--show-secrets"))
 
     def _start(self, *flags: str) -> "subprocess.Popen[bytes]":
-        cli = shutil.which("pulumi") or engine()[0]
-        folder = self._folder or (os.curdir if os.environ.get("PULUMI_BACKEND_URL") else engine()[1])
+        cli = shutil.which("pulumi") or engine().executable
+        folder = self._folder or (os.curdir if os.environ.get("PULUMI_BACKEND_URL") else engine().folder)
         # Options meant for the outer command, such as a policy pack or a file to write, are not for this one.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PULUMI_OPTION_")}
         command = [cli, "stack", "export", "--stack", self._stack, "--non-interactive", *flags]

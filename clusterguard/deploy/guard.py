@@ -44,6 +44,7 @@ class Guard:
         self.secrets: set[str] = set()
         self.hooks = Hooks(self._judge_removal, self.secrets)
         self.registered: dict[Key, pulumi.CustomResource] = {}
+        self.components: list[pulumi.ComponentResource] = []
         self.providers: dict[str, pulumi.ProviderResource] = {}
         self.judged: set[Path] = set()
         """The config entries that have been judged. The empty path stands for the whole config."""
@@ -79,7 +80,8 @@ class Guard:
             look_up(old, new)
         verdict = admit(old, new, today=datetime.now(UTC).date(), deploying=True)
         if not verdict.allowed:
-            raise pulumi.RunError(f"clusterguard refused this change, and touched nothing.\n\n{text.render(verdict)}")
+            untouched = ", and touched nothing" * (() in scope)  # Someone else's program may have got further.
+            raise pulumi.RunError(f"clusterguard refused this change{untouched}.\n\n{text.render(verdict)}")
         self._warn(verdict)
         self.secrets |= old.secrets | new.secrets
         self.hooks.permit(verdict, pair(old.resources, new.resources), new.resources)

@@ -9,6 +9,7 @@ from clusterguard.core.destruction import announced
 from clusterguard.core.redaction import redactor
 from clusterguard.core.resources import Key, Resource
 from clusterguard.core.values import PENDING, leaves
+from clusterguard.deploy.export import is_destroying
 from clusterguard.readers.records import HOOK
 from clusterguard.reports.wording import printable, sentence
 
@@ -25,6 +26,7 @@ class Hooks:
         self._by_id: dict[tuple[str, str], Resource] = {}
         self._proposed: dict[tuple[str, str], list[Resource]] = {}
         self._deployed: dict[Key, Resource] = {}
+        self._reach: dict[Key, Callable[[Key], list[Resource]]] = {}
         self._replaceable: set[Key] = set()
         self._deletable: set[Key] = set()
         self._uncertain: set[Key] = set()
@@ -35,6 +37,10 @@ class Hooks:
     def permit(self, verdict: Verdict, deployed: Mapping[Key, Resource], proposed: list[Resource]) -> None:
         """Records what an admitted change may do."""
         self._protected |= {resource.key for resource in proposed if resource.protected}
+        # Protection that this run lifts must still stop a destroy, which would leave the provider's own in place.
+        lifted = {key for key, old in deployed.items() if old.urn and old.protected} - self._protected
+        self._protected |= lifted if lifted and is_destroying() else set()
+        self._reach |= dict.fromkeys(deployed, verdict.reach)
         self._deployed |= {key: old for key, old in deployed.items() if old.urn}
         self._replaceable |= verdict.replaceable
         self._deletable |= verdict.removed
@@ -43,10 +49,8 @@ class Hooks:
             needed = [key for key, _ in resource.needs.values()]
             if pulumi.runtime.is_dry_run() and (self._uncertain.intersection(needed) or _is_pending(resource)):
                 self._uncertain.add(resource.key)
-            if resource.key in self._deployed and (
-                self.deletes_first(resource) or self._replaceable.intersection(needed)
-            ):
-                self._deletable.add(self._deployed[resource.key].key)
+            if (old := self.deployed(resource)) and self._goes_before_its_successor(resource, old):
+                self._deletable.add(old.key)
 
     def deployed(self, resource: Resource) -> Resource | None:
         """The resource as the stack had it when the run began."""
@@ -56,7 +60,13 @@ class Hooks:
         """Never unapproved: the engine would delete a named resource before any hook could refuse its create."""
         old = self.deployed(resource)
         can_overlap = resource.kind.can_overlap and (not old or resource.body.get("name") != old.body.get("name"))
-        return resource.key in self._replaceable and not (can_overlap or resource.kind.is_disposable)
+        # A grant that was made again before it is deleted would be one and the same, and so be lost.
+        return resource.kind.is_disposable or (resource.key in self._replaceable and not can_overlap)
+
+    def _goes_before_its_successor(self, resource: Resource, old: Resource) -> bool:
+        if any(key in self._replaceable for key, _ in resource.needs.values()):
+            return True
+        return resource.body != old.body if resource.kind.is_disposable else self.deletes_first(resource)
 
     def binding(self, resource: Resource) -> pulumi.ResourceHookBinding:
         """A delete hook in the state is what makes `pulumi destroy` refuse before it deletes anything."""
@@ -72,7 +82,7 @@ class Hooks:
             if resource.key in self._uncertain and resource.key not in self._replaceable:
                 pulumi.log.warn(f"{resource.origin.name} previews as replaced, since an input is not known yet.")
             elif resource.key not in self._replaceable and not resource.kind.is_disposable:
-                finding = redactor(self._secrets)(announced(resource, old, [old]))
+                finding = redactor(self._secrets)(announced(resource, old, self._reach[resource.key](resource.key)))
                 raise pulumi.RunError(
                     printable(f"clusterguard stopped {finding.path} [{finding.rule}]: {sentence(finding)}")
                 )

@@ -77,11 +77,12 @@ class Pack:
             self._successors[old.key if old else None] = resource
         if resource.kind.part and not (old and old.owner):
             return self._fresh(preamble)  # Whether a cluster uses it shows only once the stack is whole.
-        together = [*self._cluster_of(resource, old), resource]
+        judged = [*self._cluster_of(resource, old), resource]
+        together = judged + self._dependants(old, resource.key)
         new = replace(self._exceptions, resources=together, findings=[])
         inspect(resource, old, new)
         before = Version(list(filter(None, map(self._deployed_version, together))), secrets=self._deployed.secrets)
-        return self._fresh(preamble + self._judge(before, new, {each.key for each in together}))
+        return self._fresh(preamble + self._judge(before, new, {each.key for each in judged}))
 
     def judge_stack(self, records: list[Data]) -> list[tuple[str, Finding]]:
         """Removals, and rules over several resources. In an update this comes too late to prevent anything."""
@@ -123,6 +124,21 @@ class Pack:
 
     def _deployed_version(self, resource: Resource) -> Resource | None:
         return next((self._old[key] for key in (resource.key, *resource.former_keys) if key in self._old), None)
+
+    def _dependants(self, old: Resource | None, key: Key) -> list[Resource]:
+        """What a replacement would take with it. The engine deletes those before it shows them to a policy."""
+        found = []
+        for dependant in self._needed_by.get(old.key, ()) if old else ():
+            found += [replace(dependant, needs={"": (key, "")}), *self._dependants(dependant, dependant.key)]
+        return found
+
+    @cached_property
+    def _needed_by(self) -> dict[Key, list[Resource]]:
+        needed_by = defaultdict(list)
+        for resource in self._deployed.resources:
+            for key, _ in resource.needs.values():
+                needed_by[key].append(resource)
+        return needed_by
 
     def _cluster_of(self, pool: Resource, old: Resource | None) -> list[Resource]:
         """Links a pool to its cluster, whose id is unknown in a preview that replaces it."""

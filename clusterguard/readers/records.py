@@ -113,8 +113,10 @@ class Records:
         resource.live = Records(deploying=self._deploying).plain(record["outputs"]) if record.get("outputs") else None
         resource.ignored = tuple(map(parse, record.get("ignoreChanges") or ()))
         resource.retained = bool(record.get("retainOnDelete"))
-        stored = (dig(each, ("deletionProtection",)) for each in (body, resource.live))
-        resource.protected = next((flag for flag in stored if flag is not None), _has_delete_hook(record)) is not False
+        if kind.protects:
+            resource.protected = kind.protects((resource.live or {}) | body)
+        else:
+            resource.protected = kind.is_cluster and _has_delete_hook(record)
         resource.dependencies = record.get("propertyDependencies") or {}
         resource.defaulted = tuple(_defaulted(inputs, ()))
         return resource

@@ -17,6 +17,7 @@ config = pulumi.Config()
 seed = gcp.serviceaccount.Account(config.get("seed") or "a", account_id=config.get("account") or "first-id")
 web = GkeCluster(
     "web",
+    pulumi.ResourceOptions(providers=[gcp.Provider("explicit", project="elsewhere")]),
     location="europe-west1",
     description=seed.email.apply(lambda email: "new" if email.startswith("other") else "old"),
     resource_labels={{"snake_key": "kept"}},
@@ -24,7 +25,7 @@ web = GkeCluster(
     node_pools={{"general": {{"node_count": 1, "node_config": {{"machine_type": "e2-small"}}}}}},
 )
 if not config.get_bool("shrunk"):
-    NodePool("extra", cluster=web, node_count=1)
+    NodePool("extra", cluster=web.id, node_count=1)
 Keypair("ops", public_key=pulumi.Output.secret("{KEY}"))
 pulumi.export("kubeconfig", web.kubeconfig)
 """
@@ -37,6 +38,7 @@ def test_typed_arguments_get_the_same_defaults_and_rules_and_unknown_values_are_
     cluster = project.resource(CLUSTER, "web")["inputs"]
     assert (cluster["datapathProvider"], cluster["resourceLabels"]) == ("ADVANCED_DATAPATH", {"snake_key": "kept"})
     assert project.resource(POOL, "extra")["inputs"]["nodeConfig"]["serviceAccount"].startswith("web-nodes@")
+    assert cluster["project"] == "elsewhere"
     assert KEY not in json.dumps(project.resources())
     assert "gke-channel-invalid" in project.preview(BASE | {"channel": "stable"}, fails=True)
 
@@ -104,3 +106,11 @@ def test_secure_values_stay_encrypted_and_frozen(project):
     assert pulumi("preview", "--expect-no-changes").returncode == 0
     pulumi(*secret, "MARKED two")
     assert 'This changes from "[secret]" to "[secret]"' in pulumi("preview").stdout
+    terms = {"path": "gkeClusters.web.description", "reason": "Rotated.", "from": 'MARKED "one"', "to": "MARKED two"}
+    pulumi(
+        "config",
+        "set-all",
+        "--path",
+        *(f"--secret=clusterguard:approvals[0].{key}={value}" for key, value in terms.items()),
+    )
+    assert "[deletion-protected]" in pulumi("preview").stdout

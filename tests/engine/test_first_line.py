@@ -86,6 +86,26 @@ def test_an_approved_move_rebuilds_the_cluster_once_protection_is_lifted(deploye
     assert len(deployed.cloud.all(CLUSTER)) == 1
 
 
+def test_approvals_from_a_pull_request_move_a_cluster_to_an_existing_network_and_account(deployed):
+    deployed.up(gke(UNPROTECTED, {f"{WEB}/registryProjects": ["images"]}))
+    old = shutil.copy(deployed.stack_file, deployed.folder / "old.yaml")
+    existing = {f"{WEB}/{name}": "shared" for name in ("network", "subnetwork", "nodeServiceAccount")}
+    deployed.configure(
+        new := gke(UNPROTECTED, existing, {f"{WEB}/nodeCidr": None, f"{WEB}/registryProjects": ["images"]})
+    )
+    report = json.loads(deployed.clusterguard("check", deployed.stack_file, "--old", old, "--format=json", fails=True))
+    deployed.up(
+        new
+        | {APPROVALS: [each["approval"] | {"reason": "Meant."} for each in report["findings"] if "approval" in each]}
+    )
+    assert sorted(path.name.partition("-")[0] for path in deployed.cloud.folder.glob("*.json")) == [
+        "Cluster",
+        "IAMMember",
+        "NodePool",
+        "NodePool",
+    ]
+
+
 def test_renaming_keys_changes_nothing_in_the_cloud(deployed):
     web = gke()["clusterguard:gkeClusters"]["web"]
     pools = {"main": web["nodePools"]["general"] | {"renamedFrom": "general"}, "batch": web["nodePools"]["batch"]}

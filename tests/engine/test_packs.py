@@ -22,10 +22,14 @@ get = pulumi.Config().get
 provider = gcp.Provider("explicit", project="fjord")
 options = pulumi.ResourceOptions(provider=provider)
 gcp.serviceaccount.Account("unrelated", options, account_id=get("account") or "unrelated")
+subnet = gcp.compute.Subnetwork(
+    "nodes", options, network="a", region="europe-west1", ip_cidr_range=get("range") or "10.0.0.0/20"
+)
 cluster = gcp.container.Cluster(
     get("key") or "web",
     pulumi.ResourceOptions(provider=provider, aliases=[pulumi.Alias(name="web")], ignore_changes=["enableTpu"]),
     name="web",
+    subnetwork=subnet.id,
     location=get("location") or "europe-west1",
     description=pulumi.Output.secret(get("description") or "MARKED-old"),
     enable_tpu=bool(get("tpu")),
@@ -79,6 +83,12 @@ def test_one_approval_lets_a_cluster_be_replaced_with_its_pool(plain):
     plain.configure({"location": "us-east1"})
     plain.pulumi("up", "--yes", *IMMUTABILITY, "--policy-pack-config", config)
     assert plain.journal() == ["delete NodePool", "delete Cluster", "create Cluster", "create NodePool"]
+
+
+def test_a_subnets_replacement_counts_the_cluster_and_pools_that_go_with_it(plain):
+    output = plain.up({"range": "10.1.0.0/20"}, *IMMUTABILITY, fails=True)
+    assert "replaces the subnet, the cluster and its 1 pool" in output
+    assert plain.journal() == []
 
 
 def test_inline_pools_and_secrets_are_frozen_and_ignored_changes_and_unrelated_resources_are_not(plain):
@@ -144,6 +154,9 @@ def test_a_plain_programs_cluster_is_adopted_with_nothing_replaced_or_updated(pl
     plain.pulumi("stack", "rm", "--yes", "--force")
     plain.program((ROOT / "__main__.py").read_text())
     assert "gkeClusters.web.description [gke-field-replaces]" in plain.up(config, fails=True)
+    assert "[gke-adoption-changes]" in plain.preview(
+        config.replace("'[secret]'", "MARKED-old").replace("nodeCount: 1", "nodeCount: 2")
+    )
     assert "[gke-adoption]" in plain.up(config.replace("europe-west1", "us-east1"), fails=True)
     assert "3 imported" in plain.up(config.replace("'[secret]'", "MARKED-old"))
     assert plain.journal() == []

@@ -14,6 +14,8 @@ def test_replace_is_stopped_on_a_pool_and_a_subnet_until_it_is_approved(deployed
         output = deployed.up(None, "--replace", urn, fails=True)
         assert "[provider-replaces]" in output
         assert "Traceback" not in output
+    assert "the subnet, the cluster and its 2 pools" in output
+    deployed.up(None, "--replace", deployed.resource("gcp:projects/iAMMember:IAMMember", "web/node")["urn"], fails=True)
     assert deployed.journal() == []
     assert "[approval-standing]" in deployed.up(
         gke({APPROVALS: [approval("gkeClusters.web.nodePools.general", replace=pool["id"])]}), "--replace", pool["urn"]
@@ -43,8 +45,10 @@ def test_drift_that_would_replace_a_pool_is_stopped(deployed):
 def test_destroy_deletes_no_part_of_a_protected_cluster_and_all_of_it_once_lifted(deployed):
     for flags in ((), ("--run-program", "--continue-on-error")):
         deployed.destroy(*flags, fails=True)
+    deployed.configure(gke({f"{WEB}/deletionProtection": False}))
+    deployed.destroy("--run-program", fails=True)
     assert deployed.journal() == []
-    deployed.up(gke({f"{WEB}/deletionProtection": False}))
+    deployed.up()
     deployed.destroy()
     assert list(deployed.cloud.folder.glob("*.json")) == []
 

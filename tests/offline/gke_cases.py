@@ -181,6 +181,13 @@ UPDATES = [
     ("gke-range-too-small", E, PODS, {f"{GENERAL}/autoscaling/maxNodeCount": 100}, {f"{GENERAL}/autoscaling/maxNodeCount": 110}),
     ("gke-pool-version-skew", W, f"{P}.version", {f"{GENERAL}/version": "1.30.1-gke.1"}, {f"{WEB}/minMasterVersion": "1.34.2"}),
     ("not-checked", W, f"{C}.nodeVersion", {f"{WEB}/nodeVersion": "1.34"}, {f"{WEB}/nodeVersion": "1.36.1-gke.1"}),
+    ("gke-removed-but-still-used", E, "gkeClusters.shop", {}, {WEB: None, "clusterguard:gkeClusters/shop": {"adopt": True, "name": "web", "location": "europe-west1"}}),
+    ("gke-removed-but-still-used", E, f"{C}.nodePools.new", {f"{BATCH}/name": "fixed"}, {BATCH: None, f"{WEB}/nodePools/new": {"adopt": True, "name": "fixed"}}),
+    ("gke-removed-but-still-used", E, f"{N}.serviceAccount", {}, {f"{WEB}/nodeServiceAccount": "web-nodes@fjord-retail.iam.gserviceaccount.com"}),
+    ("gke-removed-but-still-used", E, f"{C}.subnetwork", {}, {f"{WEB}/network": "web", f"{WEB}/subnetwork": "web"}),
+    ("gke-retained-in-the-way", E, f"{C}.options.retainOnDelete", {f"{WEB}/options/retainOnDelete": True}, {f"{WEB}/description": "New."}),
+    ("gke-retained-in-the-way", W, f"{C}.registryProjects", {f"{WEB}/options/retainOnDelete": True, f"{WEB}/registryProjects": ["a"]}, {f"{WEB}/registryProjects": None}),
+    ("keypair-name-taken", E, "keypairs.team.name", {"clusterguard:keypairs/ops/forceDelete": True}, {"clusterguard:keypairs": {"team": {"name": "ops", "publicKey": KEY}}}),
     ("keypair-field-replaces", E, "keypairs.ops.name", {}, {"clusterguard:keypairs/ops/name": "admin"}),
 ]
 

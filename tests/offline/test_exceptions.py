@@ -98,6 +98,9 @@ def test_protection_must_be_lifted_by_an_earlier_update(check, edits, terms):
     new = stack(edits, {APPROVALS: [terms]})
     assert check(new, stack()).errors == [("deletion-protected", terms["path"])]
     assert check(new, stack(UNPROTECTED)).errors == []
+    for prevented in (WEB, BATCH):
+        old = stack(UNPROTECTED, {f"{prevented}/deletionPolicy": "PREVENT"})
+        assert check(new, old).errors == [("deletion-protected", terms["path"])]
 
 
 def test_a_removal_with_an_addition_suggests_renaming_first(check):
@@ -107,7 +110,10 @@ def test_a_removal_with_an_addition_suggests_renaming_first(check):
     renamed = stack({WEB: None, "clusterguard:gkeClusters/shop": web | {"renamedFrom": "web"}})
     assert check(renamed, stack()).findings == check(renamed, renamed).findings == []
     again = stack({WEB: None, "clusterguard:gkeClusters/store": web | {"renamedFrom": "shop"}})
-    assert check(again, renamed).findings == []
+    assert [each["severity"] for each in check(again, renamed).findings if "name: web" in each["message"]] == [
+        "warning"
+    ]
+    assert check(again, renamed).errors == []
 
 
 def test_approvals_name_list_items_by_name(check):

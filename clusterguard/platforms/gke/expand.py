@@ -5,7 +5,7 @@ from typing import Any
 from clusterguard.core.paths import Path, dig, parse
 from clusterguard.core.platform import Entry
 from clusterguard.core.resources import Key, Kind, Resource
-from clusterguard.core.values import Data
+from clusterguard.core.values import Data, overlaid
 from clusterguard.platforms.gke import defaults, parts
 from clusterguard.platforms.gke.kinds import CLUSTER, CLUSTER_KEYS, LIFECYCLE_KEYS, POOL
 from clusterguard.platforms.gke.names import LONGEST_AUTO_NAME, derive, shortened
@@ -36,13 +36,13 @@ def expand(entry: Entry) -> list[Resource]:
             network, subnet, *_ = network_parts = parts.network_parts(entry, name)
             made += network_parts
             cluster.needs = {"network": (network.key, "selfLink"), "subnetwork": (subnet.key, "selfLink")}
-            cluster.body |= {"network": subnet.body["network"], "subnetwork": name}
+            cluster.body |= {"network": subnet.body["network"], "subnetwork": parts.subnet_link(subnet)}
             cluster.origin = cluster.origin._replace(derived=frozenset({("network",), ("subnetwork",)}))
         if "nodeConfig" not in value:
             cluster.ignored += (("nodeConfig",),)  # GKE reads it back from whichever pool is first.
         cluster.body = defaults.cluster_inputs(cluster.body, account)
     cluster.after = tuple(part.key for part in made)
-    cluster.protected = cluster.body.get("deletionProtection") is not False
+    _set_protection(entry, cluster)
     cluster.settings["nodeServiceAccount"] = account or None
     for part in made:
         _follow_rename(part, cluster)
@@ -84,6 +84,7 @@ def expand_pool(entry: Entry, cluster: Resource | None) -> Resource:
     if "nodeCount" not in body:
         pool.ignored += (("initialNodeCount",),)  # A manual resize changes it, and a change replaces the pool.
     pool.body, pool.origin = body, pool.origin._replace(derived=frozenset(derived))
+    _set_protection(entry, pool)
     return pool
 
 
@@ -108,6 +109,14 @@ def _resource(entry: Entry, kind: Kind, own_keys: Data) -> Resource:
 def _deployed(entry: Entry, resource: Resource) -> Resource | None:
     keys = (resource.key, *resource.former_keys)
     return next((entry.deployed[key] for key in keys if key in entry.deployed), None)
+
+
+def _set_protection(entry: Entry, resource: Resource) -> None:
+    """By the inputs that will be stored, which for an ignored one is the deployed value."""
+    inputs, deployed = resource.body, _deployed(entry, resource)
+    for path in resource.ignored if deployed else ():
+        inputs = overlaid(inputs, deployed and deployed.body, path)
+    resource.protected = bool(resource.kind.protects and resource.kind.protects(inputs))
 
 
 def _former_name(entry: Entry, resource: Resource) -> Any:

@@ -6,9 +6,27 @@ from typing import Any
 
 from clusterguard.core.resources import Kind
 from clusterguard.core.shapes import OTHERS, REQUIRED, Shape
+from clusterguard.core.values import Data
 
-CLUSTER = Kind(type="gcp:container/cluster:Cluster", noun="cluster", is_cluster=True, is_renamable=True)
-POOL = Kind(type="gcp:container/nodePool:NodePool", noun="pool", is_renamable=True, can_overlap=True)
+
+def _prevents_deletion(inputs: Data) -> bool:
+    return inputs.get("deletionPolicy") == "PREVENT"
+
+
+CLUSTER = Kind(
+    type="gcp:container/cluster:Cluster",
+    noun="cluster",
+    is_cluster=True,
+    is_renamable=True,
+    protects=lambda inputs: inputs.get("deletionProtection") is not False or _prevents_deletion(inputs),
+)
+POOL = Kind(
+    type="gcp:container/nodePool:NodePool",
+    noun="pool",
+    is_renamable=True,
+    can_overlap=True,
+    protects=_prevents_deletion,
+)
 NETWORK = Kind(type="gcp:compute/network:Network", noun="network", part="network")
 SUBNET = Kind(type="gcp:compute/subnetwork:Subnetwork", noun="subnet", part="subnet")
 ROUTER = Kind(type="gcp:compute/router:Router", noun="router", part="router")

@@ -34,9 +34,13 @@ def last_segment(link: str) -> str:
     return link.rpartition("/")[2]
 
 
+def checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode()) >> 8:06x}"
+
+
 def shortened(name: str, limit: int) -> str:
     """The name, with its end traded for a checksum if it is too long."""
-    return name if len(name) <= limit else f"{name[: limit - 7].rstrip('-')}-{zlib.crc32(name.encode()) >> 8:06x}"
+    return name if len(name) <= limit else f"{name[: limit - 7].rstrip('-')}-{checksum(name)}"
 
 
 def account_id(cluster_name: str) -> str:

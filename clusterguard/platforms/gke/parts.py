@@ -8,7 +8,7 @@ from clusterguard.core.resources import Key, Kind, Resource
 from clusterguard.core.values import Data
 from clusterguard.platforms.gke.defaults import NODE_CIDR
 from clusterguard.platforms.gke.kinds import ACCOUNT, CLUSTER, GRANT, NAT, NETWORK, ROUTER, SUBNET
-from clusterguard.platforms.gke.names import account_email, account_id, derive, region_of
+from clusterguard.platforms.gke.names import account_email, account_id, checksum, derive, region_of
 
 DERIVED = frozenset((name,) for name in ("name", "project", "region", "network", "router", "accountId", "member"))
 
@@ -37,6 +37,11 @@ def network_parts(entry: Entry, name: Any) -> list[Resource]:
     ]
 
 
+def subnet_link(subnet: Resource) -> Any:
+    place = (subnet.body[field] for field in ("project", "region", "name"))
+    return derive("projects/{}/regions/{}/subnetworks/{}".format, *place)
+
+
 def account_part(entry: Entry, name: Any) -> tuple[Resource, Any]:
     """The node account, and its email."""
     body = {"accountId": derive(account_id, name), "project": entry.value["project"], "displayName": "GKE nodes"}
@@ -50,7 +55,8 @@ def grants(entry: Entry, email: Any, account: Key | None) -> Iterator[Resource]:
     listed = entry.value.get("registryProjects")
     for project in listed if isinstance(listed, list) else ():
         if isinstance(project, str) and not (account and project == own):
-            roles[f"registry/{project}"] = project, _REGISTRY_ROLE
+            # The name shows in URNs, and the project may be secret.
+            roles[f"registry-{checksum(project)}"] = project, _REGISTRY_ROLE
     for detail, (project, role) in roles.items():
         body = {"project": project, "role": role, "member": derive("serviceAccount:{}".format, email)}
         needs = {"member": (account, "member")} if account else {}

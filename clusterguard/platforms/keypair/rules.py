@@ -104,6 +104,9 @@ def name_taken(keypair: Field, context: Context) -> Iterator[Problem]:
     Choose another name, or write the key that the cloud has, or delete that keypair.
     """
     key, found, old = keypair["publicKey"], keypair.resource.settings.get("found"), context.deployed(keypair)
+    if doomed := context.once(_doomed).get(keypair["name"].raw):
+        remedy = "First deploy `forceDelete: false` under the old key, so that it stays and is adopted."
+        yield keypair["name"].problem(f"This is the keypair of {doomed}, which this change deletes.", remedy)
     if not (found and parse_key(key.text)) or is_same_key(found, key.text):
         return
     if not (old and not old.retained and keypair.resource.key in context.replaced and is_same_key(found, key.was)):
@@ -111,6 +114,11 @@ def name_taken(keypair: Field, context: Context) -> Iterator[Problem]:
         yield key.problem(
             f"The cloud's keypair {name} is {_fingerprint(found)}, but this key is {_fingerprint(key.raw)}."
         )
+
+
+def _doomed(context: Context) -> dict[object, str]:
+    deleted = (old for old in context.removed if old.kind is KEYPAIR and not old.retained)
+    return {old.body.get("name"): old.origin.name for old in deleted}
 
 
 @rule("keypair-missing", KEYPAIR, VALIDATION, source=NOVA)

@@ -15,6 +15,8 @@ from clusterguard.platforms.gke.rules.declare import PROVIDER, gke_rule
 _LIFECYCLE = "https://cloud.google.com/kubernetes-engine/docs/concepts/managing-clusters"
 _DNS_ACCESS = ("controlPlaneEndpointsConfig", "dnsEndpointConfig", "allowExternalTraffic")
 
+_CLEARED_WHEN_OMITTED = frozenset(("autoscaling", "maintenancePolicy", "resourceLabels", "tags", "taints"))
+
 # What a note of the replacement table means for the nodes.
 _DISRUPTIONS = {
     "Recreates nodes": "That recreates nodes.",
@@ -74,6 +76,18 @@ def removal_changes_nothing(root: Field, context: Context) -> Iterator[Problem]:
         generated = field.path in (("name",), ("initialNodeCount",))
         if not generated:
             yield field.problem(f"Taking this out changes nothing: it stays {show(stored)}.")
+
+
+@gke_rule("gke-adoption-changes", (CLUSTER, POOL), IMMUTABILITY, severity=WARNING, source=PROVIDER)
+def adoption_changes(root: Field, context: Context) -> Iterator[Problem]:
+    """What is adopted is then updated to match its config, shared settings included.
+
+    Write the live value, if you want to keep it.
+    """
+    for field, *_ in _in_place(root, context, UPDATE) if root.resource.import_id else ():
+        is_cleared = field.raw is None and not _CLEARED_WHEN_OMITTED.isdisjoint(field.path)
+        if (field.raw is not None or is_cleared) and field.path[0] not in ("deletionProtection", "minMasterVersion"):
+            yield field.frozen("That changes what is live.")
 
 
 @gke_rule("gke-kubeconfig-changes", CLUSTER, IMMUTABILITY, severity=WARNING, source="")

@@ -105,5 +105,12 @@ def options_invalid(root: Field, context: Context) -> Iterator[Problem]:
     for _, timeout in written["options.customTimeouts"].entries():
         if not _DURATION.fullmatch(timeout.text):
             yield timeout.problem(f"{show(timeout.raw)} is not a duration such as 45m or 1h30m.")
+    if (
+        written["renamedFrom"].present
+        and "name" not in resource.written
+        and root["name"].raw not in (None, written["renamedFrom"].raw)
+    ):
+        remedy = f"Write `name: {root['name'].raw}`, so that a check without the state knows it too."
+        yield written["renamedFrom"].warning("It keeps the name that it had before an earlier rename.", remedy)
     if written["renamedFrom"].present and resource.former_keys[0] in context.roots:
         yield written["renamedFrom"].problem(f"The key {show(written['renamedFrom'].raw)} is still in the config.")
