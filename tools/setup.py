@@ -88,7 +88,6 @@ def install_packages() -> None:
     pip = (BIN / "python", "-m", "pip", "install", "--disable-pip-version-check", "--compile")
     say("Installing the Python packages (a minute or two the first time)")
     run(*pip, *(f"--requirement={file}" for file in PINS))
-    run(*pip, "--no-deps", "--no-build-isolation", "--editable", ROOT)
     stamp.write_text(digest)
 
 
@@ -157,6 +156,8 @@ def main() -> None:
     with Path(__file__).open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         install_packages()
+        # pip compiles no editable install, and the sandbox writes no bytecode.
+        run(BIN / "python", "-m", "compileall", "-q", "clusterguard", "components")
         place_pulumi(get_pulumi())
 
 

@@ -21,7 +21,6 @@ from clusterguard.core.rules import RULES
 from clusterguard.core.shapes import json_schema
 from clusterguard.core.values import Data
 from clusterguard.deploy.pack import Pack
-from clusterguard.readers.manifests import kind_of
 from clusterguard.reports.wording import printable, sentence, subject
 
 CONFIG_POLICY = "exceptions"
@@ -59,8 +58,10 @@ class Analyzer(analyzer_pb2_grpc.AnalyzerServicer):
         return wire.RemediateResponse()
 
     def Analyze(self, request: Any, context: Any) -> Any:
-        inputs = MessageToDict(request.properties) if kind_of(request.type) else {}
-        return self._answer(self._pack.judge_resource(_record(request) | {"inputs": inputs}))
+        record = _record(request)
+        if self._pack.concerns(record):
+            record["inputs"] = MessageToDict(request.properties)
+        return self._answer(self._pack.judge_resource(record))
 
     def AnalyzeStack(self, request: Any, context: Any) -> Any:
         return self._answer(self._pack.judge_stack([_record(each) | _dependencies(each) for each in request.resources]))

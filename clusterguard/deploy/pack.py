@@ -20,9 +20,9 @@ from clusterguard.core.version import Version
 from clusterguard.deploy.deployed import read_deployed
 from clusterguard.deploy.export import Export
 from clusterguard.platforms import PLATFORMS
-from clusterguard.readers.manifests import connect
+from clusterguard.readers.manifests import connect, kind_of
 from clusterguard.readers.programs import inspect, narrow
-from clusterguard.readers.records import Records
+from clusterguard.readers.records import Records, entry_of
 from clusterguard.readers.stack import as_delivered
 
 _CONFIG_KEYS = tuple(f"{key}." for platform in PLATFORMS for key in (platform.key, platform.members) if key)
@@ -63,11 +63,16 @@ class Pack:
         self._exceptions.strict |= theirs.strict
         self._exceptions.secrets = self._records.secrets
 
+    def concerns(self, record: Data) -> bool:
+        """Whether a resource is to be judged, and so needs its inputs."""
+        is_ours = entry_of(record["parent"]) is not None
+        return kind_of(record["type"]) is not None and (not is_ours or self._is_stricter or not self._export)
+
     def judge_resource(self, record: Data) -> list[tuple[str, Finding]]:
         """In an update, this is the last word before the resource is touched."""
         self._seen[record["urn"]] = record
         preamble = [("", finding) for finding in (*self._deployed.findings, *self._exceptions.findings)]
-        resources = [each for each in self._records.resources([record]) if self._concerns(each)]
+        resources = self._records.resources([record]) if "inputs" in record else []
         if not resources:
             return self._fresh(preamble)
         (resource,) = resources
@@ -87,9 +92,8 @@ class Pack:
     def judge_stack(self, records: list[Data]) -> list[tuple[str, Finding]]:
         """Removals, and rules over several resources. In an update this comes too late to prevent anything."""
         # The stack's resources show outputs, so each is judged by the inputs that it was seen with.
-        present = self._records.resources(
-            self._seen[each["urn"]] | each for each in records if each["urn"] in self._seen
-        )
+        seen = (self._seen.get(each["urn"], {}) | each for each in records)
+        present = self._records.resources(each for each in seen if "inputs" in each)
         staying = {urn for each in records for urn in (each["urn"], *each["aliases"])}
         # What --target passed over is still in the stack, although no policy was shown its inputs.
         unseen = staying - self._seen.keys() - {urn for each in self._seen.values() for urn in each["aliases"]}
@@ -150,9 +154,6 @@ class Pack:
             pool.dependencies = {"cluster": [candidates[0].urn]}
         connect([*candidates, pool])
         return [cluster for cluster in candidates if cluster.key == pool.owner]
-
-    def _concerns(self, resource: Resource) -> bool:
-        return resource.foreign or self._is_stricter or not self._export
 
     def _judge(self, old: Version, new: Version, only: set[Key] | None) -> list[tuple[str, Finding]]:
         verdict = admit(old, new, today=datetime.now(UTC).date(), deploying=True, only=only)

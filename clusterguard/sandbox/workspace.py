@@ -19,7 +19,7 @@ from clusterguard.sandbox import CLOUD_VARIABLE, PLACEHOLDER, PROJECT_VARIABLE
 
 PACKAGES = ("gcp", "openstack", "kubernetes")
 
-# What could point Pulumi at a real backend, key service or provider.
+# What could point Pulumi at a real backend or provider.
 _PROJECT_KEYS = ("backend", "main", "options", "packages", "plugins", "runtime", "stackConfigDir")
 
 

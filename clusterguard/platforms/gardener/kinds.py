@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from clusterguard.core.paths import Path, dig
+from clusterguard.core.paths import dig
 from clusterguard.core.resources import Kind
 from clusterguard.core.shapes import OTHERS, Mistake
 from clusterguard.core.values import Data, overlaid
@@ -40,6 +40,7 @@ _SPEC = {
     "provider": {"type": str, "workers": [_POOL]},
 }
 _FILLED_IN_BY_THE_SERVER = (("spec", "dns"), ("spec", "networking", "pods"), ("spec", "networking", "services"))
+_PROVIDER = ("spec", "provider")
 _IMAGE_VERSION = ("machine", "image", "version")
 
 
@@ -54,27 +55,30 @@ def is_openstack(shoot: Any) -> bool:
 
 
 def _prepare(body: Data, deployed: Data | None) -> Data:
-    if not isinstance(dig(body, ("spec", "provider")), dict):
+    provider = dig(body, _PROVIDER)
+    if not isinstance(provider, dict):
         return body
-    provider = (
-        body["spec"]["provider"] | {"workers": [copy.copy(pool) for pool in pools_in(body)]} if pools_in(body) else {}
-    )
-    body = body | {"spec": body["spec"] | {"provider": provider or body["spec"]["provider"]}}
+    provider = provider | ({"workers": list(map(copy.copy, pools_in(body)))} if pools_in(body) else {})
+    body = overlaid(body, {"spec": {"provider": provider}}, _PROVIDER)
     if dig(deployed, ("metadata", "uid")):
         body = _with_server_values(body, deployed)
     if is_openstack(body):
-        mistakes: list[Mistake] = []
-        holders: list[tuple[Any, Path, str]] = [
-            (provider, ("spec", "provider"), kind) for kind in ("InfrastructureConfig", "ControlPlaneConfig")
-        ]
-        holders += [(pool, ("spec", "provider", "workers", i), "WorkerConfig") for i, pool in enumerate(pools_in(body))]
-        for holder, path, kind in holders:
-            field = "providerConfig" if kind == "WorkerConfig" else kind[0].lower() + kind[1:]
-            if isinstance(holder, dict) and field in holder:
-                holder[AS_WRITTEN] = holder[field]
-                holder[field] = decode(holder[field], kind, mistakes, (*path, field))
-        body[UNDECODED] = mistakes
+        body[UNDECODED] = _decode_configs(provider)
     return body
+
+
+def _decode_configs(provider: Data) -> list[Mistake]:
+    """Replaces each provider config with its decoded form."""
+    mistakes: list[Mistake] = []
+    for field, kind in (("infrastructureConfig", "InfrastructureConfig"), ("controlPlaneConfig", "ControlPlaneConfig")):
+        if field in provider:
+            provider[field] = decode(provider[field], kind, mistakes, (*_PROVIDER, field))
+    for position, pool in enumerate(provider["workers"]):
+        if isinstance(pool, dict) and "providerConfig" in pool:
+            pool[AS_WRITTEN] = pool["providerConfig"]
+            path = (*_PROVIDER, "workers", position, "providerConfig")
+            pool["providerConfig"] = decode(pool[AS_WRITTEN], "WorkerConfig", mistakes, path)
+    return mistakes
 
 
 def _with_server_values(body: Data, deployed: Any) -> Data:
