@@ -34,6 +34,8 @@ class Kind:
     """Whether its config entry takes `renamedFrom`."""
     is_cluster: bool = False
     """Whether deletion protection applies."""
+    from_provider: tuple[str, ...] = ()
+    """The settings of its provider that say where it is, unless its own inputs do."""
     protects: Callable[[Data], bool] | None = None
     """Whether these inputs make the provider itself refuse a delete."""
     is_context: bool = False

@@ -61,6 +61,7 @@ class Analyzer(analyzer_pb2_grpc.AnalyzerServicer):
         record = _record(request)
         if self._pack.concerns(record):
             record["inputs"] = MessageToDict(request.properties)
+            record["providerInputs"] = MessageToDict(request.provider.properties)
         return self._answer(self._pack.judge_resource(record))
 
     def AnalyzeStack(self, request: Any, context: Any) -> Any:

@@ -24,7 +24,9 @@ _MOVED = declare(
 def object_kind(api_version: str, name: str, shape: Shape, noun: str = "", **details: Any) -> Kind:
     """A kind of manifest. Fields that `shape` does not name pass through."""
     shape = loose({"metadata": METADATA} | shape)
-    kind = Kind(type=f"kubernetes:{api_version}:{name}", noun=noun or name, shape=shape, **details)
+    kind = Kind(
+        type=f"kubernetes:{api_version}:{name}", noun=noun or name, shape=shape, from_provider=("context",), **details
+    )
     if not kind.is_context:
         CHECKS[kind].append((_MOVED, _moved))
     return kind

@@ -102,8 +102,6 @@ class Records:
                 dig(body, path[:-1]).pop(path[-1], None)
             if kind is not platform.kinds[0] and entry[0] == platform.key:
                 resource.owner = Key(platform.kinds[0], entry[:2])
-            if context := dig(providers, (str(record.get("provider")).rpartition("::")[0], "context")):
-                body["context"] = self.plain(context)
         else:
             origin = Origin(f"{record['type'].rpartition(':')[2]}/{name}")
             resource = Resource(Key(kind, (urn,)), body, origin, foreign=True)
@@ -117,8 +115,11 @@ class Records:
             resource.protected = kind.protects((resource.live or {}) | body)
         else:
             resource.protected = kind.is_cluster and _has_delete_hook(record)
+        provider = record.get("providerInputs") or providers.get(str(record.get("provider")).rpartition("::")[0]) or {}
+        inherited = [name for name in kind.from_provider if name not in body and provider.get(name)]
+        body |= {name: self.plain(provider[name]) for name in inherited}
         resource.dependencies = record.get("propertyDependencies") or {}
-        resource.defaulted = tuple(_defaulted(inputs, ()))
+        resource.defaulted = (*_defaulted(inputs, ()), *((name,) for name in inherited))
         return resource
 
     def _recorded_manifests(self, record: Data) -> Iterator[Resource]:

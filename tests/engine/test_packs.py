@@ -19,7 +19,7 @@ import pulumi
 import pulumi_gcp as gcp
 
 get = pulumi.Config().get
-provider = gcp.Provider("explicit", project="fjord")
+provider = gcp.Provider("explicit", project=get("project") or "fjord")
 options = pulumi.ResourceOptions(provider=provider)
 gcp.serviceaccount.Account("unrelated", options, account_id=get("account") or "unrelated")
 subnet = gcp.compute.Subnetwork(
@@ -83,6 +83,10 @@ def test_one_approval_lets_a_cluster_be_replaced_with_its_pool(plain):
     plain.configure({"location": "us-east1"})
     plain.pulumi("up", "--yes", *IMMUTABILITY, "--policy-pack-config", config)
     assert plain.journal() == ["delete NodePool", "delete Cluster", "create Cluster", "create NodePool"]
+
+
+def test_another_project_on_an_explicit_provider_is_refused(plain):
+    assert "splits over two projects" in plain.preview({"project": "other"}, *IMMUTABILITY, fails=True)
 
 
 def test_a_subnets_replacement_counts_the_cluster_and_pools_that_go_with_it(plain):

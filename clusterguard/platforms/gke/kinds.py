@@ -17,6 +17,7 @@ CLUSTER = Kind(
     type="gcp:container/cluster:Cluster",
     noun="cluster",
     is_cluster=True,
+    from_provider=("project",),
     is_renamable=True,
     protects=lambda inputs: inputs.get("deletionProtection") is not False or _prevents_deletion(inputs),
 )

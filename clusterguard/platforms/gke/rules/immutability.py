@@ -46,6 +46,10 @@ def field_replaces(root: Field, context: Context) -> Iterator[Problem]:
     for field, effect, note, stored in context.once(_changes, root):
         if effect == UNKNOWN:
             yield Problem(field, "", unknown=unknown_in([field.raw, field.was, stored]))
+        elif effect == REPLACE and field.path == ("project",) and field.path in root.resource.defaulted:
+            yield field.frozen(
+                "It comes from the provider, so the cluster stays, and the stack splits over two projects."
+            )
         elif effect == REPLACE:
             live = f" (the cloud has {show(stored)})" if field.was is None and stored is not None else ""
             caveat = f" {note}" if note == UNMEASURED.note else ""
