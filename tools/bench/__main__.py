@@ -12,6 +12,7 @@ from pathlib import Path
 
 from clusterguard.core.values import Data
 from clusterguard.reports import FORMATS
+from clusterguard.sandbox import PROJECT_VARIABLE
 from clusterguard.sandbox.workspace import environment
 from tools.bench import inputs, peers
 from tools.bench.timing import Cost, Job, run, side_by_side
@@ -40,13 +41,21 @@ class Bench:
         )
 
     def deployed(self, name: str, clusters: int, *, plain: bool = False) -> Job:
-        """A deployed stack, as a job whose command is bare `pulumi`."""
-        folder, config = self.folder / f"{name}-{clusters}", inputs.gke_config(clusters, self.seed)
+        config = inputs.gke_config(clusters, self.seed)
+        if not plain:
+            return self.stack(f"{name}-{clusters}", config)
+        resources = peers.plain_resources(inputs.resources_of(config))
+        return self.stack(f"{name}-{clusters}", {"gcp:project": "bench-project"}, peers.PLAIN_PROGRAM, resources)
+
+    def stack(self, name: str, config: Data, program: str = "", resources: object = None) -> Job:
+        """A deployed stack, of our program unless another is given, as a job whose command is bare `pulumi`."""
+        folder = self.folder / name
         inputs.write(folder / "Pulumi.yaml", {"name": "bench", "runtime": "python"})
-        (folder / "__main__.py").write_text(peers.PLAIN_PROGRAM if plain else (ROOT / "__main__.py").read_text())
-        (folder / "resources.json").write_text(json.dumps(peers.plain_resources(inputs.resources_of(config))))
-        inputs.write(folder / "Pulumi.bench.yaml", {"config": {"gcp:project": "bench-project"} if plain else config})
-        job = Job(["pulumi", "--non-interactive"], folder, 0, environment(folder / ".sandbox"))
+        inputs.write(folder / "Pulumi.bench.yaml", {"config": config})
+        (folder / "__main__.py").write_text(program or (ROOT / "__main__.py").read_text())
+        (folder / "resources.json").write_text(json.dumps(resources))
+        variables = environment(folder / ".sandbox") | {PROJECT_VARIABLE: str(folder)}
+        job = Job(["pulumi", "--non-interactive"], folder, 0, variables)
         run(pulumi(job, "stack", "init", "bench"))
         run(pulumi(job, "up", "--yes", "--skip-preview"))
         return job
@@ -117,13 +126,23 @@ def growth(bench: Bench) -> None:
     def packs(size: int) -> Job:
         return pulumi(bench.deployed("packed", size, plain=True), "preview", "--policy-pack", str(ROOT / "policies"))
 
+    def preview(key: str) -> Callable[[int], Job]:
+        return lambda size: pulumi(bench.stack(f"previewed-{key}-{size}", inputs.other_platform(key, size)), "preview")
+
+    def packs_on_objects(size: int) -> Job:
+        plain = bench.stack(f"objects-{size}", {}, peers.OBJECTS_PROGRAM, inputs.manifests(size, "old"))
+        return pulumi(plain, "preview", "--policy-pack", str(ROOT / "policies"))
+
+    others = ("keypairs", "shoots", "machineConfigs", "kopsClusters")
     doors: dict[str, tuple[int, Callable[[int], Job]]] = {
         "check, gkeClusters": (100, bench.gke_check),
         "check, every cluster refused": (100, lambda size: bench.gke_check(size, DESTRUCTIVE)),
-        **{f"check, {key}": (100, platform(key)) for key in ("keypairs", "shoots", "machineConfigs", "kopsClusters")},
+        **{f"check, {key}": (100, platform(key)) for key in others},
         "check, manifests": (1000, manifests),
         "preview, clusters": (10, lambda size: pulumi(bench.deployed("growing", size), "preview")),
+        **{f"preview, {key}": (10, preview(key)) for key in others},
         "packs, clusters": (10, packs),
+        "packs, Kubernetes objects": (25, packs_on_objects),
     }
     for door, (size, job) in doors.items():
         small, large = side_by_side(min(bench.rounds, 3), job(size), job(size * 10))

@@ -74,6 +74,9 @@ def manifests(count: int, revision: str) -> list[Data]:
     bodies = [copy.deepcopy(resource.body) for config in configs for resource in resources_of(config)]
     for body in bodies:
         body.pop("context", None)
+        body["metadata"].setdefault(
+            "namespace", str(body["metadata"].get("labels", {}).get("kops.k8s.io/cluster", "kops"))
+        )
         body["metadata"]["annotations"] = {"revision": revision}
     return bodies
 

@@ -31,6 +31,14 @@ for module, kind, name, inputs, needs, after in json.load(open("resources.json")
     options = pulumi.ResourceOptions(depends_on=[made[position] for position in after])
     made.append(getattr(importlib.import_module(f"pulumi_gcp.{module}"), kind)(name, options, **inputs))
 """
+OBJECTS_PROGRAM = """\
+import json
+
+from pulumi_kubernetes.apiextensions import CustomResource
+
+for number, each in enumerate(json.load(open("resources.json"))):
+    CustomResource(f"object-{number}", each["apiVersion"], each["kind"], each["spec"], each["metadata"])
+"""
 ONE_RULE_PACK = """\
 from pulumi_policy import EnforcementLevel, PolicyPack, ResourceValidationPolicy
 
