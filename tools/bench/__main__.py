@@ -123,15 +123,18 @@ def growth(bench: Bench) -> None:
         )
         return Job(["clusterguard", "check", new, "--old", old], bench.folder)
 
-    def packs(size: int) -> Job:
-        return pulumi(bench.deployed("packed", size, plain=True), "preview", "--policy-pack", str(ROOT / "policies"))
+    def packed(plain: Job) -> Job:
+        return pulumi(plain, "preview", "--policy-pack", str(ROOT / "policies"))
 
     def preview(key: str) -> Callable[[int], Job]:
         return lambda size: pulumi(bench.stack(f"previewed-{key}-{size}", inputs.other_platform(key, size)), "preview")
 
     def packs_on_objects(size: int) -> Job:
-        plain = bench.stack(f"objects-{size}", {}, peers.OBJECTS_PROGRAM, inputs.manifests(size, "old"))
-        return pulumi(plain, "preview", "--policy-pack", str(ROOT / "policies"))
+        return packed(bench.stack(f"objects-{size}", {}, peers.OBJECTS_PROGRAM, inputs.manifests(size, "old")))
+
+    def packs_on_keypairs(size: int) -> Job:
+        (keypairs,) = inputs.other_platform("keypairs", size).values()
+        return packed(bench.stack(f"plain-keypairs-{size}", {}, peers.KEYPAIRS_PROGRAM, keypairs))
 
     others = ("keypairs", "shoots", "machineConfigs", "kopsClusters")
     doors: dict[str, tuple[int, Callable[[int], Job]]] = {
@@ -141,7 +144,8 @@ def growth(bench: Bench) -> None:
         "check, manifests": (1000, manifests),
         "preview, clusters": (10, lambda size: pulumi(bench.deployed("growing", size), "preview")),
         **{f"preview, {key}": (10, preview(key)) for key in others},
-        "packs, clusters": (10, packs),
+        "packs, clusters": (10, lambda size: packed(bench.deployed("packed", size, plain=True))),
+        "packs, keypairs": (10, packs_on_keypairs),
         "packs, Kubernetes objects": (25, packs_on_objects),
     }
     for door, (size, job) in doors.items():

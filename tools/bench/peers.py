@@ -39,6 +39,14 @@ from pulumi_kubernetes.apiextensions import CustomResource
 for number, each in enumerate(json.load(open("resources.json"))):
     CustomResource(f"object-{number}", each["apiVersion"], each["kind"], each["spec"], each["metadata"])
 """
+KEYPAIRS_PROGRAM = """\
+import json
+
+from pulumi_openstack.compute import Keypair
+
+for name, each in json.load(open("resources.json")).items():
+    Keypair(name, name=name, public_key=each["publicKey"])
+"""
 ONE_RULE_PACK = """\
 from pulumi_policy import EnforcementLevel, PolicyPack, ResourceValidationPolicy
 
