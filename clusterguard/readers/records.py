@@ -94,11 +94,12 @@ class Records:
     def _resource(self, kind: Kind, record: Data, providers: dict[str, Data]) -> Resource:
         urn, inputs = record["urn"], record.get("inputs") or {}
         name, body = urn_name(urn), self.plain(inputs)
+        defaulted = tuple(_defaulted(inputs, ()))
         if ours := entry_of(record.get("parent") or ""):
             platform, entry = ours
             resource = Resource(Key(kind, entry, name.partition("/")[2]), body, Origin.of_entry(entry, part=kind.part))
             # The config is compared with what it once said, so what the provider filled in is left out, bar a name.
-            for path in set(_defaulted(inputs, ())) - {("name",), ("deletionProtection",)}:
+            for path in set(defaulted) - {("name",), ("deletionProtection",)}:
                 dig(body, path[:-1]).pop(path[-1], None)
             if kind is not platform.kinds[0] and entry[0] == platform.key:
                 resource.owner = Key(platform.kinds[0], entry[:2])
@@ -119,7 +120,7 @@ class Records:
         inherited = [name for name in kind.from_provider if name not in body and provider.get(name)]
         body |= {name: self.plain(provider[name]) for name in inherited}
         resource.dependencies = record.get("propertyDependencies") or {}
-        resource.defaulted = (*_defaulted(inputs, ()), *((name,) for name in inherited))
+        resource.defaulted = (*defaulted, *((name,) for name in inherited))
         return resource
 
     def _recorded_manifests(self, record: Data) -> Iterator[Resource]:
