@@ -21,6 +21,7 @@ from tools.setup import ROOT
 
 SAFE = {"resourceLabels": {"team": "edited"}}
 DESTRUCTIVE = {"location": "europe-north1"}
+PREVIEW_WITH_PACKS = ("preview", "--policy-pack", str(ROOT / "policies"))
 
 
 class Bench:
@@ -100,7 +101,7 @@ def against_a_plain_program(bench: Bench) -> None:
     up = ("up", "--yes", "--skip-preview")
     for clusters in (3, 30):
         guarded, plain = bench.deployed("guarded", clusters), bench.deployed("plain", clusters, plain=True)
-        ours, theirs = ("preview", "--policy-pack", str(ROOT / "policies")), ("preview", "--policy-pack", str(pack))
+        ours, theirs = PREVIEW_WITH_PACKS, ("preview", "--policy-pack", str(pack))
         pairs = {
             "refused preview / plain preview": (bench.refused(guarded, clusters), pulumi(plain, "preview")),
             "admitted preview / plain preview": (pulumi(guarded, "preview"), pulumi(plain, "preview")),
@@ -124,7 +125,7 @@ def growth(bench: Bench) -> None:
         return Job(["clusterguard", "check", new, "--old", old], bench.folder)
 
     def packed(plain: Job) -> Job:
-        return pulumi(plain, "preview", "--policy-pack", str(ROOT / "policies"))
+        return pulumi(plain, *PREVIEW_WITH_PACKS)
 
     def preview(key: str) -> Callable[[int], Job]:
         return lambda size: pulumi(bench.stack(f"previewed-{key}-{size}", inputs.other_platform(key, size)), "preview")
