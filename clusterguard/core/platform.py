@@ -12,7 +12,7 @@ from clusterguard.core.observed import LookUp
 from clusterguard.core.origins import Origin
 from clusterguard.core.paths import FieldPath
 from clusterguard.core.resources import Key, Resource
-from clusterguard.core.rules import Check
+from clusterguard.core.rules import LoadChecks
 from clusterguard.core.shapes import Shape
 from clusterguard.core.values import Data
 
@@ -70,7 +70,7 @@ class Section:
 class Platform(Section):
     kinds: tuple[Kind, ...]
     """The first is the one that an entry stands for."""
-    checks: tuple[Check, ...]
+    checks: LoadChecks
     member_section: Section | None = None
     """How a member is read, if it has a component of its own."""
     join: Callable[[Sequence[Resource], Deployed, Callable[[Key], Resource | None]], list[Resource]] | None = None

@@ -2,11 +2,10 @@
 
 import ast
 import inspect
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -96,26 +95,46 @@ def checks_in(*modules: ModuleType) -> tuple[Check, ...]:
     return tuple(checks)
 
 
+LoadChecks = Callable[[], Iterable[Check]]
+"""Imports a platform's checks. That takes time, so it waits until a resource of that platform is judged."""
+
+
 class Rulebook:
     """Every rule by its id, and the checks of each kind."""
 
-    def __init__(self, checks: Iterable[Check], other_rules: Iterable[Rule] = ()) -> None:
-        self.rules = {each.id: each for each in other_rules}
-        self._checks: dict[tuple[Kind, bool], list[Check]] = defaultdict(list)
-        for check in checks:
-            if self.rules.setdefault(check.rule.id, check.rule) is not check.rule:
-                raise ValueError(f"The rule {check.rule.id} is declared twice.")
-            for kind in check.kinds:
-                self._checks[kind, check.rule.category is IMMUTABILITY].append(check)
+    def __init__(
+        self,
+        loaders: Mapping[Kind, LoadChecks],
+        other_rules: Iterable[Rule] = (),
+        is_wanted: Callable[[Rule], bool] = lambda rule: True,
+    ) -> None:
+        self._loaders, self._other_rules, self._is_wanted = loaders, tuple(other_rules), is_wanted
+        self._checks: dict[tuple[Kind, bool], list[Check]] = {}
+
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        """This loads every platform's checks."""
+        rules = {each.id: each for each in self._other_rules}
+        for load in dict.fromkeys(self._loaders.values()):
+            for check in load():
+                if rules.setdefault(check.rule.id, check.rule) is not check.rule:
+                    raise ValueError(f"The rule {check.rule.id} is declared twice.")
+                if any(self._loaders.get(kind) is not load for kind in check.kinds):
+                    raise ValueError(f"The rule {check.rule.id} would not run on a kind of another platform.")
+        return rules
 
     def checks_of(self, kind: Kind, *, immutability: bool) -> list[Check]:
         """Either those that compare a resource with its deployed self, or all the others."""
+        if (kind, immutability) not in self._checks:
+            loaded = self._loaders[kind]() if kind in self._loaders else ()
+            of_kind = [each for each in loaded if kind in each.kinds and self._is_wanted(each.rule)]
+            chosen = [each for each in of_kind if (each.rule.category is IMMUTABILITY) == immutability]
+            self._checks[kind, immutability] = chosen
         return self._checks[kind, immutability]
 
     def only(self, is_wanted: Callable[[Rule], bool]) -> "Rulebook":
         """The same rules, with the checks of only some."""
-        checks = dict.fromkeys(check for listed in self._checks.values() for check in listed if is_wanted(check.rule))
-        return Rulebook(checks, self.rules.values())
+        return Rulebook(self._loaders, self._other_rules, is_wanted)
 
 
 def _docstring(test: Test) -> str:

@@ -16,10 +16,10 @@ from clusterguard.platforms.tinkerbell import TINKERBELL
 PLATFORMS = (KEYPAIRS, GKE_NETWORKS, GKE, GARDENER, TINKERBELL, KOPS)
 """In the order in which their entries are built."""
 
-RULEBOOK = Rulebook((check for platform in PLATFORMS for check in platform.checks), guard_rules.ALL)
 KINDS = {token: kind for platform in PLATFORMS for kind in platform.kinds for token in (kind.type, *kind.other_types)}
 PLATFORM_OF = {kind: platform for platform in PLATFORMS for kind in platform.kinds}
 """Of two that deploy a kind, the later. That is the one whose clusters use it."""
+RULEBOOK = Rulebook({kind: platform.checks for kind, platform in PLATFORM_OF.items()}, guard_rules.ALL)
 PLATFORM_BY_KEY = {platform.key: platform for platform in PLATFORMS}
 
 _SECTIONS = (*PLATFORMS, *(platform.member_section for platform in PLATFORMS if platform.member_section))

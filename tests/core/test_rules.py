@@ -95,7 +95,7 @@ def test_a_fault_is_the_same_wherever_its_item_stands():
 def test_a_rule_that_knows_best_says_whether_its_fault_is_deployed():
     def severities(is_deployed):
         check = toy.too_big._replace(test=lambda root, context: [Problem(root, "m", is_deployed=is_deployed)])
-        run = toy.Run(rules.Rulebook([check]), toy.TODAY)
+        run = toy.Run(toy.rulebook([check]), toy.TODAY)
         return [each.severity for each in toy.admit(Snapshot([WEB]), Snapshot([WEB]), run).findings]
 
     assert (severities(True), severities(False)) == ([WARNING], [ERROR])
@@ -138,7 +138,7 @@ def test_a_rule_is_given_the_day_the_removals_and_the_secrets_and_a_prepared_bod
     check = toy.misnamed._replace(kinds=(kind,), test=lambda root, context: seen.append((root, context)) or ())
     old, gone = lone(kind, "n", {"a": 1}), lone(kind, "gone")
     new = Snapshot([lone(kind, "n", {"a": 2})], marked_secret=frozenset({"s"}))
-    toy.admit(Snapshot([old, gone]), new, toy.Run(rules.Rulebook([check]), toy.TODAY))
+    toy.admit(Snapshot([old, gone]), new, toy.Run(toy.rulebook([check]), toy.TODAY))
     ((root, context),) = seen
     assert (root.raw, root.was) == ({"a": 2, "had": {"a": 1, "had": None}}, {"a": 1, "had": None})
     assert (context.today, context.removed, context.marked_secret, context.deployed(root)) == (
@@ -228,11 +228,25 @@ def test_a_rule_is_declared_by_its_docstring_and_once():
         toy.public,
         toy.replaces,
     )
-    book = rules.Rulebook([check, check._replace(kinds=(toy.NOTE,)), toy.replaces], [made])
+    book = toy.rulebook([check, check._replace(kinds=(toy.NOTE,)), toy.replaces], [made])
     assert (list(book.rules), book.checks_of(toy.POOL, immutability=False)) == (["public", "x", "replaces"], [check])
     assert book.checks_of(toy.POOL, immutability=True) == [toy.replaces]
     with pytest.raises(ValueError, match="The rule x is declared twice"):
-        rules.Rulebook([check, check._replace(rule=replace(check.rule))])
+        list(toy.rulebook([check, check._replace(rule=replace(check.rule))]).rules)
+
+
+def test_a_platforms_checks_are_loaded_only_for_its_own_kinds():
+    loaded = []
+
+    def load():
+        loaded.append(toy.POOL)
+        return [toy.too_big._replace(kinds=(toy.POOL, toy.NOTE))]
+
+    book = rules.Rulebook({toy.POOL: load, toy.NOTE: list})
+    assert (book.checks_of(toy.NOTE, immutability=False), loaded) == ([], [])
+    assert (len(book.checks_of(toy.POOL, immutability=False)), loaded) == (1, [toy.POOL])
+    with pytest.raises(ValueError, match="would not run on a kind of another platform"):
+        list(book.rules)
 
 
 def test_a_rule_keeps_its_words_when_python_drops_docstrings(monkeypatch):

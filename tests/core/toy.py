@@ -127,7 +127,13 @@ def crowded(root, context):
 
 
 CHECKS = (replaces, server_frozen, too_big, misnamed, public, wide_open, unsigned, crowded)
-RULEBOOK = Rulebook(CHECKS, guard_rules.ALL)
+
+
+def rulebook(checks, other_rules=()):
+    return Rulebook(dict.fromkeys((kind for check in checks for kind in check.kinds), lambda: checks), other_rules)
+
+
+RULEBOOK = rulebook(CHECKS, guard_rules.ALL)
 
 
 class File:

@@ -28,7 +28,7 @@ def paths_in(rows, start=()):
             yield from paths_in(row.rows, start + steps) if isinstance(row, Group) else [start + steps]
 
 
-TABLES = [check for check in KOPS.checks if isinstance(check.test, Table)]
+TABLES = [check for check in KOPS.checks() if isinstance(check.test, Table)]
 
 
 @pytest.mark.parametrize("table", TABLES, ids=lambda table: table.rule.id)

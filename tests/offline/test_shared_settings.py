@@ -83,7 +83,7 @@ def test_a_conflict_with_one_of_our_defaults_says_so_whatever_the_rule():
             yield pool["nodeConfig.spot"].problem("This conflicts.")
 
     new = ConfigReader(config(), read_file=str).whole(Deployed())
-    (finding,) = admit(Snapshot(), new, Run(Rulebook([made_up]), date(2027, 1, 1))).findings
+    (finding,) = admit(Snapshot(), new, Run(Rulebook({POOL: lambda: [made_up]}), date(2027, 1, 1))).findings
     assert finding.message == (
         "This conflicts. `nodeConfig.shieldedInstanceConfig` is one of our defaults. "
         "The cluster's `enableShieldedNodes` is one of our defaults."

@@ -1,39 +1,23 @@
 """Google Kubernetes Engine."""
 
 from clusterguard.core.platform import Platform, Section
-from clusterguard.core.rules import checks_in
+from clusterguard.core.rules import Check
 from clusterguard.core.shapes import OTHERS
 from clusterguard.platforms.gke.connect import connect
 from clusterguard.platforms.gke.expand import expand_cluster, expand_lone_pool
 from clusterguard.platforms.gke.inputs import CLUSTER_ENTRY, NETWORK_ENTRY, POOL_ENTRY
 from clusterguard.platforms.gke.join import join
-from clusterguard.platforms.gke.kept import seeing_live_values
 from clusterguard.platforms.gke.kinds import KINDS, NETWORK
 from clusterguard.platforms.gke.layout import NETWORKS
 from clusterguard.platforms.gke.look_up import look_up
 from clusterguard.platforms.gke.networks import expand_network
-from clusterguard.platforms.gke.rules import (
-    autopilot,
-    features,
-    hardening,
-    hardware,
-    identity,
-    immutability,
-    kubelet,
-    leftovers,
-    lifecycle,
-    maintenance,
-    misfits,
-    named_ranges,
-    nodes,
-    outages,
-    provider,
-    provisioning,
-    range_sizes,
-    ranges,
-    subnets,
-    versions,
-)
+
+
+def _checks() -> tuple[Check, ...]:
+    from clusterguard.platforms.gke.checks import CHECKS
+
+    return CHECKS
+
 
 NODE_POOLS = Section(
     key="nodePools",
@@ -46,7 +30,7 @@ GKE_NETWORKS = Platform(
     key=NETWORKS,
     component="clusterguard:index:GkeNetwork",
     kinds=(NETWORK,),
-    checks=checks_in(named_ranges, subnets),
+    checks=_checks,
     shape=NETWORK_ENTRY,
     expand=expand_network,
     members="subnets",
@@ -56,10 +40,7 @@ GKE = Platform(
     key="gkeClusters",
     component="clusterguard:index:GkeCluster",
     kinds=KINDS,
-    checks=checks_in(features, identity, immutability, leftovers, lifecycle)
-    + tuple(map(seeing_live_values, checks_in(hardening)))
-    + checks_in(autopilot, hardware, kubelet, misfits, outages, provider, provisioning)
-    + checks_in(maintenance, nodes, range_sizes, ranges, versions),
+    checks=_checks,
     shape=CLUSTER_ENTRY,
     expand=expand_cluster,
     members=NODE_POOLS.key,
