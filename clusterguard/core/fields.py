@@ -51,12 +51,10 @@ class Field:
         self.was = was
         self.path = path
 
-    def __getitem__(self, steps: str | int) -> "Field":
-        """The field below: `["spec"]`, `["spec.region"]` or `[0]`."""
-        return self.at(_split(steps))
-
-    def at(self, steps: FieldPath) -> "Field":
-        """The field below, by steps that are taken as they are, dots included."""
+    def __getitem__(self, steps: str | int | FieldPath) -> "Field":
+        """The field below: `["spec"]`, `["spec.region"]` or `[0]`. The steps of a path are taken as they are."""
+        if not isinstance(steps, tuple):
+            steps = _split(steps)
         raw, was = self.raw, self.was
         for step in steps:
             if raw is not None:
@@ -64,6 +62,9 @@ class Field:
             if was is not None:
                 was = was.get(step) if type(was) is dict else _step(was, step)
         return Field(self.resource, raw, was, self.path + steps)
+
+    def at(self, path: FieldPath) -> "Field":
+        return self[path]
 
     @property
     def old(self) -> "Field":

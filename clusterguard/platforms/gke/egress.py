@@ -30,8 +30,8 @@ def of_region(
     router, nat = (lifecycle.following_renames(each, renamed) for each in (router, nat))
     addresses = _addresses(entry, network, region_label(entry, subnet), regional)
     aliases: dict[FieldPath, FieldPath] = {(name,): (*entry.path, "natAddresses") for name in _FOLLOW_THE_COUNT}
-    nat = replace(nat, origin=nat.origin._replace(aliases=aliases))
-    nat = replace(nat, body=nat.body | _translation(addresses, lifecycle.deployed_self(entry, nat)))
+    body = nat.body | _translation(addresses, lifecycle.deployed_self(entry, nat))
+    nat = replace(nat, body=body, origin=nat.origin._replace(aliases=aliases))
     made = [router, *addresses, nat]
     return [replace(each, links=each.links._replace(owner=owner)) for each in made] if owner else made
 

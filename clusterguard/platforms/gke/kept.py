@@ -1,6 +1,6 @@
 """Keeps the live value of every field that the config of an adopted cluster or pool leaves out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from clusterguard.cloud.lifecycle import ignoring
@@ -42,11 +42,13 @@ def seeing_live_values(check: Check) -> Check:
     What it finds there is not this change's doing, so it only warns.
     """
 
-    def test(root: Field, context: Context) -> Iterator[Problem]:
-        old = context.deployed(root)
-        if not (root.resource.provenance is Provenance.ADOPTED and old and old.outputs):
-            yield from check.test(root, context)
-            return
+    def test(root: Field, context: Context) -> Iterable[Problem]:
+        old = context.deployed(root) if root.resource.provenance is Provenance.ADOPTED else None
+        if old and old.outputs:
+            return test_live(root, old, context)
+        return check.test(root, context)
+
+    def test_live(root: Field, old: Resource, context: Context) -> Iterator[Problem]:
         once_written = {} if old.provenance is Provenance.EXTERNAL else root.was
         whole = Field(root.resource, _filled_in(root.raw, once_written, live_inputs(old)), root.was)
         for problem in check.test(whole, context):

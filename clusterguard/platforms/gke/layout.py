@@ -48,7 +48,7 @@ def origin_of_part(key: Key, address: EntryAddress, source: Source | None = None
     if key.kind is ADDRESS:  # Nothing of it is derived, so no approval of another change takes it away.
         return Origin(render(address.path), (*address.path, "natAddresses", key.detail), source)
     if address.section != NETWORKS:
-        return Origin.of_entry(address.path, source, key.kind.part_name)._replace(derived=PART_DERIVED)
+        return Origin(render(address.path), address.path, source, key.kind.part_name, derived=PART_DERIVED)
     if key.kind is NETWORK:
         return Origin.of_entry(address.path, source)
     if key.kind is SUBNET:

@@ -42,7 +42,10 @@ class ClusterId(NamedTuple):
 
 def derive(compute: Callable[..., Any], *values: Any) -> Any:
     """The result, or the first of the values that is unknown."""
-    return next((value for value in values if isinstance(value, Unknown)), None) or compute(*values)
+    for value in values:
+        if isinstance(value, Unknown):
+            return value
+    return compute(*values)
 
 
 def is_location(text: str) -> bool:

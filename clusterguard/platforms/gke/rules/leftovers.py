@@ -54,8 +54,8 @@ def retained_in_the_way(root: Field, context: Context) -> Iterator[Problem]:
     old, resource = context.deployed(root), root.resource
     if not (old and resource.entry):
         return
-    keeps_name = root["name"].raw and not root["name"].changed and resource.links.owner not in context.replaced
-    if old.lifecycle.retained and resource.key in context.replaced and keeps_name:
+    is_swapped = resource.key in context.replaced and resource.links.owner not in context.replaced
+    if old.lifecycle.retained and is_swapped and root["name"].raw and not root["name"].changed:
         yield root["options.retainOnDelete"].problem(
             f"The {resource.kind.noun} is replaced, but the old one would stay."
         )

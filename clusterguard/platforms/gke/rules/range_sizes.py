@@ -127,10 +127,11 @@ def _draws(cluster: Field, context: Context) -> list[Draw]:
     if policy["autoIpamConfig.enabled"].flag or policy["additionalIpRangesConfigs"].items():
         return []  # GKE draws on further subnets, of sizes that we do not know.
     pools = [(pool, _demand(pool, cluster)) for pool in pools_of(cluster, context)]
+    first = _first_pool(cluster)
     return [
         *_on_ranges_of_pools(subnet, pools, cluster),
-        *_on_pods(cluster, subnet, pools),
-        *_on_nodes(cluster, subnet, pools),
+        *_on_pods(cluster, subnet, pools, first),
+        *_on_nodes(cluster, subnet, pools, first),
     ]
 
 
@@ -166,8 +167,8 @@ def _addresses(prefix: int) -> int:
     return 1 << (32 - prefix)
 
 
-def _with_kept_first_pool(cluster: Field, demands: list[Demand]) -> list[Demand]:
-    return [*demands, _first_pool(cluster)] if keeps_first_pool(cluster) else demands
+def _with_kept_first_pool(cluster: Field, demands: list[Demand], first: Demand) -> list[Demand]:
+    return [*demands, first] if keeps_first_pool(cluster) else demands
 
 
 def _on_ranges_of_pools(subnet: Field | None, pools: list[tuple[Field, Demand]], cluster: Field) -> Iterator[Draw]:
@@ -190,7 +191,7 @@ def _takes_pods_from(pool: Field, range_name: str) -> bool:
     return not network["createPodRange"].flag
 
 
-def _on_pods(cluster: Field, subnet: Field | None, pools: list[tuple[Field, Demand]]) -> Iterator[Draw]:
+def _on_pods(cluster: Field, subnet: Field | None, pools: list[tuple[Field, Demand]], first: Demand) -> Iterator[Draw]:
     policy = cluster["ipAllocationPolicy"]
     name = policy["clusterSecondaryRangeName"]
     pods = cluster["clusterIpv4Cidr"] if cluster["clusterIpv4Cidr"].present else cluster[PODS]
@@ -199,16 +200,16 @@ def _on_pods(cluster: Field, subnet: Field | None, pools: list[tuple[Field, Dema
     prefix = prefix_length(pods) if pods.present else _DEFAULT_POD_PREFIX
     if prefix is not None and not policy["additionalPodRangesConfig"].present:
         demands = [demand for pool, demand in pools if _takes_pods_from(pool, name.text)]
-        yield Draw(pods, "pod", _addresses(prefix), _with_kept_first_pool(cluster, demands), _first_pool(cluster))
+        yield Draw(pods, "pod", _addresses(prefix), _with_kept_first_pool(cluster, demands, first), first)
 
 
-def _on_nodes(cluster: Field, subnet: Field | None, pools: list[tuple[Field, Demand]]) -> Iterator[Draw]:
+def _on_nodes(cluster: Field, subnet: Field | None, pools: list[tuple[Field, Demand]], first: Demand) -> Iterator[Draw]:
     prefix = prefix_length(subnet["ipCidrRange"]) if subnet else None
     if not subnet or prefix is None or prefix > 29:
         return
     # The control plane's endpoint takes an address, unless it has a range of its own.
     elsewhere = cluster[CONTROL_PLANE].present or cluster["privateClusterConfig.privateEndpointSubnetwork"].present
     here = [demand for pool, demand in pools if not pool["networkConfig.subnetwork"].present]
-    demands = [demand._replace(block=1) for demand in _with_kept_first_pool(cluster, here)]
-    size, first = _addresses(prefix) - _KEPT_BY_GOOGLE, _first_pool(cluster)._replace(block=1)
-    yield Draw(subnet["ipCidrRange"], "node", size, demands, first, endpoints=0 if elsewhere else 1)
+    demands = [demand._replace(block=1) for demand in _with_kept_first_pool(cluster, here, first)]
+    size = _addresses(prefix) - _KEPT_BY_GOOGLE
+    yield Draw(subnet["ipCidrRange"], "node", size, demands, first._replace(block=1), endpoints=0 if elsewhere else 1)

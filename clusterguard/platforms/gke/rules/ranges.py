@@ -79,7 +79,7 @@ def _of_cluster(cluster: Field, context: Context) -> list[Range]:
 
 
 def _placed(root: Field, context: Context) -> list[tuple[Range, Network]]:
-    known = (each for each in _ranges(root, context) if isinstance(each.field.raw, str))
+    known = (each for each in context.once(_ranges, root) if isinstance(each.field.raw, str))
     return [(each, network) for each in known if (network := cidr(each.field.text))]
 
 
@@ -100,7 +100,7 @@ def range_invalid(root: Field, context: Context) -> Iterator[Problem]:
 
     Write an IPv4 range, such as 10.10.0.0/22. Pod and service ranges that GKE creates may be a bare size, such as /14.
     """
-    for field, noun, widest, narrowest, takes_bare_size in _ranges(root, context):
+    for field, noun, widest, narrowest, takes_bare_size in context.once(_ranges, root):
         if field.unknown:
             yield field.unknown
         elif (size := prefix_length(field)) is None or (field.text.startswith("/") and not takes_bare_size):
@@ -147,7 +147,7 @@ def _claims_by_network(context: Context) -> dict[object, list[_Held]]:
     seen = set()
     for root in (*context.all(SUBNET), *context.all(CLUSTER)):
         on_network = claims[_network_of(root)]
-        for each, block in _placed(root, context):
+        for each, block in context.once(_placed, root):
             place = (each.field.resource.key, each.field.path)
             if place not in seen:  # Several clusters may be on another program's subnet.
                 seen.add(place)
@@ -159,6 +159,9 @@ def _claims_by_network(context: Context) -> dict[object, list[_Held]]:
 
 def _chosen_by_gke(cluster: Field, context: Context) -> Iterator[Network]:
     """The pod ranges that a state has for a cluster and its pools, where the config left their place to GKE."""
+    deployed = context.deployed(cluster)
+    if deployed and not deployed.recorded:
+        return  # An old config says nothing of what GKE chose.
     reported_at: dict[Field, FieldPath] = {}
     is_placed = any(cidr(str(cluster[path].raw)) for path in (PODS, "clusterIpv4Cidr"))
     if not (is_placed or cluster["ipAllocationPolicy.clusterSecondaryRangeName"].raw):
@@ -212,7 +215,7 @@ def range_docker_bridge(root: Field, context: Context) -> Iterator[Problem]:
 
     Choose a range outside it.
     """
-    for each, network in _placed(root, context):
+    for each, network in context.once(_placed, root):
         if overlap(network, cidr("172.17.0.0/16") or network):
             yield each.field.problem(f"The {each.noun} range {network} overlaps 172.17.0.0/16.")
 
