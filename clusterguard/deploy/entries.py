@@ -17,6 +17,7 @@ from clusterguard.core.resources import Resource
 from clusterguard.core.snapshot import Snapshot
 from clusterguard.core.values import Data
 from clusterguard.deploy.arguments import Arguments
+from clusterguard.deploy.registrations import TypeAndName
 from clusterguard.platforms.registry import PLATFORM_BY_KEY, PLATFORM_OF, is_entry_path, is_in_config, join
 from clusterguard.readers.urns import Urn
 
@@ -36,8 +37,8 @@ class Admitted(NamedTuple):
 class Entries:
     def __init__(self, guard: "Guard") -> None:
         self._guard = guard
-        self._waiting: dict[tuple[str, str], Admitted] = {}
-        """What has been admitted ahead of its component, by that component's type and name."""
+        self._waiting: dict[TypeAndName, Admitted] = {}
+        """What has been admitted ahead of its component."""
         self._judged: set[EntryAddress] = set()
         self.component_count = 0
         """How many components have been admitted one at a time, rather than as part of the whole config."""
@@ -59,9 +60,10 @@ class Entries:
         cluster: Resource | None = None,
     ) -> Admitted:
         """Judges a component by its arguments, unless it has just been admitted with the config or with its cluster."""
-        if (section.component, name) not in self._waiting:
+        component = TypeAndName(section.component, name)
+        if component not in self._waiting:
             self._admit_component(section, name, arguments, opts, cluster)
-        return self._waiting.pop((section.component, name))
+        return self._waiting.pop(component)
 
     def audits(self, override: Override) -> bool:
         """Without `guard()`, one that names a resource may be for a pack. A destroy uses those of removals."""
@@ -131,7 +133,7 @@ class Entries:
         return self.audits(override) and section in PLATFORM_BY_KEY
 
     def _set_aside(self, resources: list[Resource], after: Sequence[pulumi.Resource]) -> None:
-        by_component: dict[tuple[str, str], list[Resource]] = defaultdict(list)
+        by_component: dict[TypeAndName, list[Resource]] = defaultdict(list)
         for resource in resources:
             assert resource.entry
             address = resource.entry
@@ -140,9 +142,9 @@ class Entries:
             self.has_clusters |= resource.kind.is_cluster
             self.has_protected_clusters |= resource.kind.is_cluster and resource.lifecycle.protected
             if is_in_config(resource):
-                by_component[platform.component, address.name].append(resource)
+                by_component[TypeAndName(platform.component, address.name)].append(resource)
             if platform.member_section and (address.member or not is_in_config(resource)):
-                by_component[platform.member_section.component, address.component_name].append(resource)
+                by_component[TypeAndName(platform.member_section.component, address.component_name)].append(resource)
         self._waiting |= {component: Admitted(own, after) for component, own in by_component.items()}
 
 

@@ -3,13 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import pulumi
 
 from clusterguard.core.kinds import Kind
 from clusterguard.core.resources import Resource
 from clusterguard.readers.urns import Urn
+
+
+class TypeAndName(NamedTuple):
+    """What tells which resource is being constructed, before it has a URN."""
+
+    type: str
+    name: str
 
 
 @dataclass(eq=False)

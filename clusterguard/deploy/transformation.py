@@ -9,7 +9,7 @@ from clusterguard.core.destruction import deletes_first
 from clusterguard.core.kinds import Role
 from clusterguard.core.operations import Operation
 from clusterguard.core.resources import Key, Resource
-from clusterguard.deploy.registrations import Registration
+from clusterguard.deploy.registrations import Registration, TypeAndName
 
 if TYPE_CHECKING:
     from clusterguard.deploy.guard import Guard
@@ -20,13 +20,13 @@ class Transformation:
 
     def __init__(self, guard: "Guard") -> None:
         self._guard = guard
-        self._expected: dict[tuple[str, str], Resource] = {}
+        self._expected: dict[TypeAndName, Resource] = {}
         self.constructed: dict[Key, pulumi.Resource] = {}
         """The SDK's object for each guarded resource."""
 
     def expect(self, type: str, name: str, resource: Resource) -> None:
         """The next resource of that type and name is the one that stands for this admitted resource."""
-        self._expected[type, name] = resource
+        self._expected[TypeAndName(type, name)] = resource
 
     def __call__(self, args: pulumi.ResourceTransformationArgs) -> pulumi.ResourceTransformationResult | None:
         guard = self._guard
@@ -35,7 +35,7 @@ class Transformation:
         if not guard.registrations.by_urn:
             guard.unseen.before_first_resource()
         registration = guard.registrations.add(args)
-        if ours := self._expected.pop((args.type_, args.name), None):
+        if ours := self._expected.pop(TypeAndName(args.type_, args.name), None):
             registration.judged = ours
             stops_delete = self._stops_delete(ours)
         elif guard.externals.enter(registration, args):
