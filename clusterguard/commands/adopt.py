@@ -19,9 +19,10 @@ from clusterguard.reports.wording import printable
 
 
 def run(options: Namespace) -> int:
-    deployed, last_notes = _deployed_in(InputFile(Files(), options.state))
+    file = InputFile(Files(), options.state)
+    deployed, last_notes = _deployed_in(file)
     resources = [each for each in deployed.resources if each.provenance is Provenance.EXTERNAL]
-    clusters, notes = adopting_config(resources, deployed.secrets)
+    clusters, notes = adopting_config(resources, deployed.secrets, needs_import=terraform.recognises(file))
     if not clusters:
         raise InputError(f"{options.state}: this has no deployed GKE cluster that is not ours already.")
     project = next(iter(clusters.values()))["project"]

@@ -61,19 +61,20 @@ def admit(old: Snapshot, new: Snapshot, run: Run, scope: Scope = EVERYTHING) -> 
     roots = list(comparison.context.roots.values())
     validated = [root for root in roots if scope.validates(root.resource)]
 
-    edits, replaced_by_edits = admission.judge_edits(roots)
-    replaced = admission.keys_of(replaced_by_edits)
-    by_provider, replaceable = admission.judge_provider_replacements(replaced)
-    changes = summarise(comparison, admission.destruction, admission.causes, run.describe) if run.describe else []
+    edits = admission.judge_edits(roots)
+    replaced = admission.keys_of(edits.replaced)
+    by_provider = admission.judge_provider_replacements(replaced)
+    changes = summarise(comparison, admission.destruction, edits.causes, run.describe) if run.describe else []
+    context = replace(comparison.context, replaced=replaced, replaceable=admission.keys_of(by_provider.replaceable))
     historian, touched = admission.historian, Touched(changes)
     findings = [
         *old.findings,
         *historian.of_reading(new.findings, touched),
         *(finding for root in validated for finding in comparison.mistakes.get(root.resource.key, ())),
-        *edits,
-        *by_provider,
+        *edits.findings,
+        *by_provider.findings,
         *admission.judge_removals(replaced),
-        *admission.validation.validate(validated, replace(comparison.context, replaced=replaced)),
+        *admission.validation.validate(validated, context),
     ]
     # Only now is it known which approvals and waivers have been used.
     unused = list(filter(scope.audits, admission.lifter.unused()))
@@ -91,9 +92,24 @@ def admit(old: Snapshot, new: Snapshot, run: Run, scope: Scope = EVERYTHING) -> 
     )
     if not verdict.allowed:
         return verdict
-    permits = [Permit(each, Loss.REPLACE) for each in (*replaced_by_edits, *replaceable)]
+    permits = [Permit(each, Loss.REPLACE) for each in (*edits.replaced, *by_provider.replaceable)]
     permits += [Permit(each, Loss.DELETE) for each in admission.destruction.removed()]
     return replace(verdict, permits=permits)
+
+
+class _Edits(NamedTuple):
+    findings: list[Finding]
+    """Those of the immutability rules."""
+    replaced: list[Resource]
+    """The deployed resources that the edits replace."""
+    causes: dict[Key, list[Field]]
+    """What is replaced in its own right, with the edits that are known to do it."""
+
+
+class _ProviderReplacements(NamedTuple):
+    findings: list[Finding]
+    replaceable: list[Resource]
+    """The deployed resources that the approvals let the provider replace."""
 
 
 class _Admission:
@@ -106,21 +122,19 @@ class _Admission:
             self.comparison, replace(new, secrets=old.secrets | new.secrets), run.rulebook, self.lifter, self.historian
         )
         self._new = new
-        self.causes: dict[Key, list[Field]] = {key: [] for key in self.comparison.paired if key in new.announced}
-        """What is replaced in its own right, with the edits that are known to do it."""
 
     def keys_of(self, deployed: Iterable[Resource]) -> frozenset[Key]:
         """The keys of their proposed selves."""
         successors = self.comparison.successors
         return frozenset(successors[old.key] for old in deployed if old.key in successors)
 
-    def judge_edits(self, roots: list[Field]) -> tuple[list[Finding], list[Resource]]:
-        """The findings of the immutability rules, and the deployed resources that the edits replace."""
+    def judge_edits(self, roots: list[Field]) -> _Edits:
         changed = [root for root in roots if root.was is not None and root.raw != root.was]
         found = list(self.validation.breaches(changed, self.comparison.context, immutability=True))
         replacing = [breach.problem for breach in found if breach.problem.replaces]
+        causes: dict[Key, list[Field]] = {key: [] for key in self.comparison.paired if key in self._new.announced}
         for problem in replacing:
-            self.causes.setdefault(problem.field.resource.key, []).append(problem.field)
+            causes.setdefault(problem.field.resource.key, []).append(problem.field)
         replaced = {problem.field.resource.key for problem in replacing}
         replaced_by_hand = {problem.field.resource.key for problem in replacing if not _is_derived(problem)}
         findings: list[Finding] = []
@@ -137,13 +151,10 @@ class _Admission:
             else:
                 finding = self._frozen(breach, lost)
                 findings += under_protection(finding, lost, is_approved=bool(finding.lifted_by))
-        return findings, all_lost
+        return _Edits(findings, all_lost, causes)
 
-    def judge_provider_replacements(self, replaced: Collection[Key]) -> tuple[list[Finding], list[Resource]]:
-        """Applies the `replace` approvals, and refuses what a provider has announced without one.
-
-        It returns the findings, and the deployed resources that the approvals let the provider replace.
-        """
+    def judge_provider_replacements(self, replaced: Collection[Key]) -> _ProviderReplacements:
+        """Applies the `replace` approvals, and refuses what a provider has announced without one."""
         findings: list[Finding] = []
         replaceable: list[Resource] = []
         roots, paired = self.comparison.context.roots, self.comparison.paired
@@ -161,7 +172,7 @@ class _Admission:
                 lost = self.destruction.reach(key)
                 covered |= self.keys_of(lost)
                 findings += under_protection(announced(roots[key].resource, lost), lost, is_approved=False)
-        return findings, replaceable
+        return _ProviderReplacements(findings, replaceable)
 
     def judge_removals(self, replaced: Collection[Key]) -> Iterator[Finding]:
         for finding, request, lost in self.destruction.removals(replaced):

@@ -27,6 +27,8 @@ class Context:
     """The deployed resources that the change takes out."""
     replaced: frozenset[Key] = frozenset()
     """What the change replaces. The immutability rules work that out, so for them it is empty."""
+    replaceable: frozenset[Key] = frozenset()
+    """What a `replace` approval lets the provider replace besides."""
     marked_secret: frozenset[str] = frozenset()
     opaque: Mapping[FieldPath, Unknown] = field(default_factory=dict)
     """The config paths that could not be read. What seems to be missing may be under one of them."""

@@ -12,7 +12,7 @@ from clusterguard.core.kinds import Kind
 from clusterguard.core.origins import Origin
 from clusterguard.core.paths import dig, render
 from clusterguard.core.resources import Key, Resource
-from clusterguard.core.values import Data, merged, same, unknown_in
+from clusterguard.core.values import Data, merged, overlaid, same, unknown_in
 from clusterguard.platforms.gke import GKE, changes
 from clusterguard.platforms.gke.inputs import CLUSTER_INPUTS, POOL_INPUTS
 from clusterguard.platforms.gke.kinds import ACCOUNT, ADDRESS, CLUSTER, GRANT, NAT, NETWORK, POOL, ROUTER, SUBNET
@@ -36,6 +36,7 @@ _IDS = {
 }
 AUTO_NAMED = (CLUSTER.type, POOL.type, NETWORK.type, SUBNET.type, ROUTER.type, NAT.type, ADDRESS.type, KEYPAIR.type)
 
+_TAINTS = ("nodeConfig", "taints")
 _VERSION = ("1", "34", "1-gke.1000")
 _NODE_CONFIG = {
     "machineType": "e2-medium",
@@ -63,6 +64,7 @@ def outputs_of(type: str, inputs: Data, config: Data, stored: Data) -> tuple[str
         cluster = ClusterId.parse(str(outputs["cluster"]))
         place = {"project": cluster.project, "location": cluster.location} if cluster else {}
         outputs = merged({"nodeConfig": _NODE_CONFIG, "version": ".".join(_VERSION)}, outputs | place)
+        outputs = _with_effective_taints(outputs, stored)
     elif type == ACCOUNT.type:
         outputs["email"] = account_email(outputs["accountId"], outputs.get("project", ""))
         outputs["member"] = f"serviceAccount:{outputs['email']}"
@@ -75,6 +77,19 @@ def outputs_of(type: str, inputs: Data, config: Data, stored: Data) -> tuple[str
     except KeyError as missing:
         raise Refused(f"{missing} is not set, on the resource or on its provider") from None
     return id, _given_by_compute(type, id) | outputs
+
+
+def _with_effective_taints(pool: Data, stored: Data) -> Data:
+    """A list that differs from the state's takes the place of all the pool's taints. Otherwise those stay."""
+    taints = dig(pool, _TAINTS)
+    if stored and same(taints, dig(stored, _TAINTS)):
+        taints = dig(stored, ("nodeConfig", "effectiveTaints"))
+    return dict(merged(pool, {"nodeConfig": {"effectiveTaints": taints}})) if taints else pool
+
+
+def as_imported(pool: Data) -> Data:
+    """The provider reports as `taints` only those that the state has, and an import or a look-up has no state."""
+    return dict(overlaid(pool, None, _TAINTS))
 
 
 def _given_by_compute(type: str, id: str) -> Data:

@@ -162,7 +162,7 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
         del live["id"]
         recorded = MessageToDict(request.inputs)
         if not recorded and request.type == POOL.type:
-            live["cluster"] = id.split("/")[5]  # An import stores the bare name.
+            live = behaviour.as_imported(live) | {"cluster": id.split("/")[5]}  # An import stores the bare name.
         return wire.ReadResponse(id=id, properties=live, inputs=behaviour.inputs_of(request.type, live, recorded))
 
     @_answering
@@ -177,7 +177,7 @@ class Provider(provider_pb2_grpc.ResourceProviderServicer):
             self.cloud.attempt("read", CLUSTER.type, id)
             found, absent = self.cloud.get(CLUSTER.type, id), f"{id} not found"
             if found:
-                found["nodePools"] = self._pools(id)
+                found["nodePools"] = list(map(behaviour.as_imported, self._pools(id)))
         elif request.tok == "gcp:compute/getSubnetwork:getSubnetwork":
             id = "projects/{project}/regions/{region}/subnetworks/{name}".format_map(self.config | arguments)
             self.cloud.attempt("read", SUBNET.type, id)

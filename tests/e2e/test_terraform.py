@@ -183,9 +183,18 @@ def test_what_terraform_made_is_adopted_and_let_go_with_no_write(tofu, guarded, 
     tofu.write(result.stderr[result.stderr.index("removed {") :])
     assert {each["effect"] for each in report(tofu.plan())["changes"]} == {"release"}
     tofu.apply()
-    # The one exception, of which `adopt` has told.
+    assert not [each for each in google.requests if each.writes]
+    assert dict(google.objects) == as_terraform_left_it
+
+    # The state lacks the taints, so a new pool would too.
+    batch = "clusterguard:gkeClusters.web.nodePools.batch"
+    stack.run("config", "set", "--path", f"{batch}.maxPodsPerNode", "16")
+    assert "gke-live-taints-lost" in stack.run("preview", fails=True)
+    stack.run("config", "rm", "--path", f"{batch}.maxPodsPerNode")
+    stack.run("config", "rm", "--path", f"{batch}.options")
+    stack.up()
     (request,) = [each for each in google.requests if each.writes]
-    assert request.path.endswith("/batch") and set(request.body) == {"name", "taints"} and "taints" in result.stderr
+    assert request.path.endswith("/batch") and set(request.body) == {"name", "taints"}
     assert dict(google.objects) == as_terraform_left_it
 
 

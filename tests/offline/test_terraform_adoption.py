@@ -50,6 +50,17 @@ def test_a_live_pool_that_the_state_does_not_declare_is_named(adopt):
     assert "has a pool general that is no resource of this state" in adopt(document).err
 
 
+def test_taints_are_written_and_not_sent_again(adopt):
+    document, taints = settled(), [{"key": "team", "value": "a", "effect": "NO_SCHEDULE"}]
+    assert "taints" not in adopt(document).err
+    change(document, POOL)["before"]["node_config"][0]["taint"] = taints
+    del document["configuration"]["root_module"]["resources"]
+    result = adopt(document)
+    pool = web(result)["nodePools"]["general"]
+    assert (pool["nodeConfig"]["taints"], pool["options"]) == (taints, {"ignoreChanges": ["nodeConfig.taints"]})
+    assert "Take `nodeConfig.taints` out of that list" in result.err
+
+
 def test_no_sensitive_value_is_written(adopt):
     document = settled()
     pool = change(document, POOL)

@@ -14,8 +14,15 @@ from clusterguard.platforms.gke.live import as_inputs
 
 _GOOGLES_LABELS = ("goog-gke", "goog-pulumi", "goog-terraform")
 
-# Leaving them out would spare the request, but a later replacement would then come up without them.
-_TAINTS_ARE_SENT = "The provider cannot import a pool's taints, so the first update sends the same taints again."
+_TAINTS = ("nodeConfig", "taints")
+_TAINTS_ARE_IGNORED = (
+    "The provider cannot import a pool's taints, so `ignoreChanges` keeps the first update from sending them again. "
+    "Take `nodeConfig.taints` out of that list before you edit them or replace the pool."
+)
+_TAINTS_MAY_BE_SENT = (
+    "The provider cannot import a pool's taints. In another stack than this one, the first update sends the same "
+    "taints again, unless you add `nodeConfig.taints` to the pool's `options.ignoreChanges`."
+)
 
 
 class Adoption(NamedTuple):
@@ -38,7 +45,8 @@ class _Made(NamedTuple):
         return cls(resource.body, resource.outputs, resource.defaulted, resource.lifecycle.ignored)
 
 
-def adopting_config(resources: Sequence[Resource], secrets: Collection[str]) -> Adoption:
+def adopting_config(resources: Sequence[Resource], secrets: Collection[str], *, needs_import: bool) -> Adoption:
+    """A Pulumi state's resources may be taken over in their own stack. Any others need an import."""
     entries: Data = {}
     by_key: dict[Key | None, Data] = {}
     notes: list[str] = []
@@ -59,9 +67,21 @@ def adopting_config(resources: Sequence[Resource], secrets: Collection[str]) -> 
     for cluster in (resource for resource in resources if resource.kind is CLUSTER):
         notes += _undeclared_pools(by_key[cluster.key], cluster, secrets)
         _hide_pool_names(by_key[cluster.key], secrets)
-    if any("taints" in path for path, _ in leaves(entries)):
-        notes.append(_TAINTS_ARE_SENT)
+    notes += _spare_taints(entries, needs_import=needs_import)
     return Adoption(entries, notes + _take_out_secrets(entries, secrets))
+
+
+def _spare_taints(entries: Data, *, needs_import: bool) -> list[str]:
+    """Returns the note on them, if any pool has taints."""
+    pools = [pool for entry in entries.values() for pool in entry.get("nodePools", {}).values()]
+    tainted = [pool for pool in pools if dig(pool, _TAINTS)]
+    if not tainted:
+        return []
+    if not needs_import:
+        return [_TAINTS_MAY_BE_SENT]
+    for pool in tainted:
+        pool.setdefault("options", {}).setdefault("ignoreChanges", []).append(render(_TAINTS))
+    return [_TAINTS_ARE_IGNORED]
 
 
 def _add_inline_pools(entry: Data, cluster: Resource) -> list[str]:

@@ -6,7 +6,7 @@ from functools import cache
 
 from clusterguard.core.observed import Cloud, LookUpFailed, Observed, presumed_to_exist
 from clusterguard.core.resources import Intent, Key, Lifecycle, Provenance, Recorded, Resource
-from clusterguard.core.values import Data, unknown_in
+from clusterguard.core.values import Data, merged, unknown_in
 from clusterguard.platforms.gke.facts import MayHoldSecrets
 from clusterguard.platforms.gke.inputs import CLUSTER_INPUTS, POOL_INPUTS
 from clusterguard.platforms.gke.kept import keeping_live_values
@@ -17,6 +17,7 @@ from clusterguard.platforms.gke.secondary import with_live_ranges
 
 GET_CLUSTER = "gcp:container/getCluster:getCluster"
 
+_WITH_TAINTS = {"nodeConfig": {"effectiveTaints": POOL_INPUTS["nodeConfig"]["taints"]}}
 _PLACE = ("project", "location", "cluster")
 
 
@@ -34,17 +35,23 @@ def look_up(resources: Sequence[Resource], deployed: Mapping[Key, Resource], clo
             existing.append(presumed_to_exist(resource))
             continue
         cluster = ClusterId.of_pool(body) if resource.kind is POOL else ClusterId.of_cluster(body)
-        if cluster and (live := _live_inputs(resource, read_cluster(cluster))):
-            existing.append(old := _as_live(resource, live))
-            hidden = metadata_values([live, *live.get("nodePools", ())])
+        if cluster and (reported := _reported(resource, read_cluster(cluster))):
+            existing.append(old := _as_live(resource, reported))
+            hidden = metadata_values([old.body, *old.body.get("nodePools", ())])
             secrets |= hidden
             importing = keeping_live_values(_importing(resource, cluster), old)
             informed.append(importing.with_fact(MayHoldSecrets()) if hidden else importing)
     return Observed(existing=existing, informed=informed, secrets=frozenset(secrets))
 
 
-def _as_live(resource: Resource, live: Data) -> Resource:
-    recorded = Recorded(urn="", logical_name=resource.logical_name, outputs=live)
+def _as_live(resource: Resource, reported: Data) -> Resource:
+    if resource.kind is CLUSTER:
+        outputs = live = as_inputs(reported, CLUSTER_INPUTS | {"nodePools": [POOL_INPUTS]})
+    else:
+        place = {field: resource.body[field] for field in _PLACE if field in resource.body}
+        live = as_inputs(reported, POOL_INPUTS) | place
+        outputs = merged(live, as_inputs(reported, _WITH_TAINTS))
+    recorded = Recorded(urn="", logical_name=resource.logical_name, outputs=outputs)
     return replace(resource, body=live, provenance=Provenance.EXTERNAL, lifecycle=Lifecycle(), recorded=recorded)
 
 
@@ -62,13 +69,7 @@ def _live_cluster(cluster: ClusterId, cloud: Cloud) -> Data | None:
         raise LookUpFailed(f"The cluster {cluster.name} cannot be read, so it cannot be adopted: {error}") from None
 
 
-def _live_inputs(resource: Resource, cluster: Data | None) -> Data | None:
-    if not cluster:
-        return None
-    if resource.kind is CLUSTER:
-        return dict(as_inputs(cluster, CLUSTER_INPUTS | {"nodePools": [POOL_INPUTS]}))
-    for pool in cluster.get("nodePools") or ():
-        if pool["name"] == resource.body["name"]:
-            place = {field: resource.body[field] for field in _PLACE if field in resource.body}
-            return dict(as_inputs(pool, POOL_INPUTS)) | place
-    return None
+def _reported(resource: Resource, cluster: Data | None) -> Data | None:
+    if not cluster or resource.kind is CLUSTER:
+        return cluster
+    return next((pool for pool in cluster.get("nodePools") or () if pool["name"] == resource.body["name"]), None)

@@ -23,8 +23,11 @@ from clusterguard.platforms.gke.rules.declare import (
     pools_of,
 )
 from clusterguard.platforms.gke.rules.immutability import is_replaced
+from clusterguard.platforms.gke.rules.taints import unwritten_taints
 
 TAINTS = "https://cloud.google.com/kubernetes-engine/docs/how-to/node-taints"
+
+_KEEPING_OFF = ("NO_SCHEDULE", "NO_EXECUTE")
 
 
 class Addon(NamedTuple):
@@ -129,17 +132,18 @@ def _emptied_by(pool: Field, context: Context) -> Field | None:
     return count if size == 0 else None
 
 
-def _own_barriers(pool: Field) -> dict[object, Field]:
-    """The written taints that keep an ordinary pod off a pool."""
+def _own_barriers(pool: Field, context: Context) -> dict[object, Field]:
+    """The user's taints that keep an ordinary pod off a pool."""
     taints = pool["nodeConfig.taints"]
-    return dict.fromkeys(_taints(taints.raw, "NO_SCHEDULE", "NO_EXECUTE"), taints)
+    written = _taints(taints.raw, *_KEEPING_OFF)
+    return dict.fromkeys(written | _taints(unwritten_taints(pool, context), *_KEEPING_OFF), taints)
 
 
-def _barriers(pool: Field, *, is_alone: bool) -> dict[object, Field]:
+def _barriers(pool: Field, context: Context, *, is_alone: bool) -> dict[object, Field]:
     """The same, with the taints that GKE adds. It taints GPU nodes only where there are other pools."""
     nodes = pool["nodeConfig"]
     name, image = nodes["machineType"], nodes["imageType"]
-    found = _own_barriers(pool)
+    found = _own_barriers(pool, context)
     kind = machine(name.raw if isinstance(name.raw, str) else "")
     if kind.family and kind.family.is_arm and nodes["taintConfig.architectureTaintBehavior"].raw != "NONE":
         found["arm"] = name
@@ -167,11 +171,11 @@ class _Room(NamedTuple):
     barriers: set[frozenset[object]]
     """Those of each pool that can have nodes."""
 
-    def takes_pods_of(self, old: Field) -> bool:
+    def takes_pods_of(self, old: Field, context: Context) -> bool:
         """The pods of a tainted pool were placed on purpose, so they are stranded only if no node is left at all."""
-        if self.is_unlimited or (self.barriers and _own_barriers(old)):
+        if self.is_unlimited or (self.barriers and _own_barriers(old, context)):
             return True
-        tolerated = _barriers(old, is_alone=False).keys()
+        tolerated = _barriers(old, context, is_alone=False).keys()
         return any(barriers <= tolerated for barriers in self.barriers)
 
 
@@ -188,7 +192,8 @@ def _room(cluster: Field, context: Context) -> _Room:
     # Taking `removeDefaultNodePool` out does not bring that pool back.
     has_first_pool = not cluster["removeDefaultNodePool"].was and keeps_first_pool(cluster)
     is_alone = len(pools) == 1
-    barriers = {frozenset(_barriers(pool, is_alone=is_alone)) for pool in pools if not _emptied_by(pool, context)}
+    with_nodes = [pool for pool in pools if not _emptied_by(pool, context)]
+    barriers = {frozenset(_barriers(pool, context, is_alone=is_alone)) for pool in with_nodes}
     return _Room(bool(provisions) or has_first_pool, is_alone, barriers)
 
 
@@ -206,8 +211,8 @@ def _closed_by(pool: Field, context: Context, *, is_alone: bool) -> Field | None
     """The edit that leaves a pool unable to run the pods that it ran."""
     if emptied := _emptied_by(pool, context):
         return emptied
-    had = _barriers(pool.old, is_alone=False)
-    added = [field for barrier, field in _barriers(pool, is_alone=is_alone).items() if barrier not in had]
+    had = _barriers(pool.old, context, is_alone=False)
+    added = [field for barrier, field in _barriers(pool, context, is_alone=is_alone).items() if barrier not in had]
     return added[0] if added and not _evicting_taints(pool, context) else None
 
 
@@ -229,7 +234,7 @@ def no_pool_left(pool: Field, context: Context) -> Iterator[Problem]:
     field = _closed_by(pool, context, is_alone=room is not None and room.is_alone)
     if field and not room:
         yield field.not_checked("some other pool must take this one's pods, and its cluster is out of sight")
-    elif field and room and not room.takes_pods_of(pool.old):
+    elif field and room and not room.takes_pods_of(pool.old, context):
         yield _outage(field, "That leaves no pool that can run an ordinary pod.", context)
 
 
@@ -243,5 +248,5 @@ def last_pool_removed(cluster: Field, context: Context) -> Iterator[Problem]:
         return
     for old in context.once(_removed_pools)[cluster.resource.key]:
         pool = Field(old, old.body)
-        if not (_emptied_by(pool, context) or context.once(_room, cluster).takes_pods_of(pool)):
+        if not (_emptied_by(pool, context) or context.once(_room, cluster).takes_pods_of(pool, context)):
             yield cluster.problem(f"Without {old.origin.name}, no pool can run an ordinary pod.")
