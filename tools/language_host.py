@@ -4,27 +4,28 @@ It runs programs and policy packs, and fails where the official one does. It doe
 or run source-based components.
 """
 
-import asyncio
+from __future__ import annotations
+
+import gc
 import json
-import logging
 import os
 import queue
-import runpy
 import signal
 import subprocess
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import grpc
-import pulumi
-from pulumi.runtime.proto import analyzer_pb2, language_pb2
 
-RUN_PROGRAM = "--run-program"
+# The SDK is imported where it is used, since the engine also starts a host only to ask for its version.
+if TYPE_CHECKING:
+    from pulumi.runtime.proto import language_pb2
+
+RUN_PROGRAM = str(Path(__file__).with_name("run_program.py"))
 ALREADY_REPORTED = 32  # the official host's exit status for "the user has seen the error"
 GRACE_SECONDS = 5
 LARGE_MESSAGES = [("grpc.max_receive_message_length", -1)]
@@ -41,7 +42,7 @@ class Service(grpc.GenericRpcHandler):
         self.port = self.server.add_insecure_port("127.0.0.1:0")
         self.server.start()
 
-    def service(self, handler_call_details: grpc.HandlerCallDetails) -> "grpc.RpcMethodHandler[Any, Any] | None":
+    def service(self, handler_call_details: grpc.HandlerCallDetails) -> grpc.RpcMethodHandler[Any, Any] | None:
         method = handler_call_details.method.rpartition("/")[2]
         handler = self.find(method)
         if handler is None:
@@ -81,6 +82,8 @@ def uv_project(info: language_pb2.ProgramInfo) -> Path | None:
 
 def get_required_packages(message: bytes, context: grpc.ServicerContext) -> bytes:
     """The official host asks `pip list`, so it fails in an environment that has no pip."""
+    from pulumi.runtime.proto import language_pb2
+
     info = language_pb2.GetRequiredPackagesRequest.FromString(message).info
     environment = dict(os.environ)
     command = [interpreter(info, environment), "-c", "import pip"]
@@ -90,13 +93,15 @@ def get_required_packages(message: bytes, context: grpc.ServicerContext) -> byte
 
 
 def run(message: bytes, context: grpc.ServicerContext) -> bytes:
+    from pulumi.runtime.proto import language_pb2
+
     request = language_pb2.RunRequest.FromString(message)
     environment = {
         **os.environ,
         "PULUMI_CONFIG": json.dumps(dict(request.config)),
         "PULUMI_CONFIG_SECRET_KEYS": json.dumps(list(request.configSecretKeys)),
     }
-    command = [interpreter(request.info, environment), "-P", __file__, RUN_PROGRAM, sys.argv[-1]]
+    command = [interpreter(request.info, environment), "-P", RUN_PROGRAM, sys.argv[-1]]
     program = subprocess.Popen(command, stdin=subprocess.PIPE, cwd=request.info.program_directory, env=environment)
     context.add_callback(lambda: interrupt(program))
     program.communicate(message)
@@ -106,53 +111,12 @@ def run(message: bytes, context: grpc.ServicerContext) -> bytes:
     return language_pb2.RunResponse(error=f"Program exited with non-zero exit code: {status}").SerializeToString()
 
 
-def interrupt(program: "subprocess.Popen[bytes]") -> None:
+def interrupt(program: subprocess.Popen[bytes]) -> None:
     """When the engine cancels a run, the official host sends SIGINT, and kills the program if that does not end it."""
     program.send_signal(signal.SIGINT)
     killer = threading.Timer(GRACE_SECONDS, program.kill)
     killer.daemon = True
     killer.start()
-
-
-def run_program(request: language_pb2.RunRequest, engine: str) -> int:
-    """Runs in the project's interpreter. `run_in_stack` stays until the engine is done, so hooks see deletes."""
-    runtime: Any = pulumi.runtime
-    runtime.set_all_config(dict(request.config), list(request.configSecretKeys))
-    runtime.configure(
-        runtime.Settings(
-            monitor=request.monitor_address,
-            engine=engine,
-            organization=request.organization,
-            project=request.project,
-            stack=request.stack,
-            root_directory=request.info.root_directory,
-            parallel=request.parallel,
-            dry_run=request.dryRun,
-        )
-    )
-    sys.argv = [request.info.entry_point, *request.args]
-    # A failed run leaves futures unobserved, and asyncio would report each.
-    logging.getLogger("asyncio").setLevel(logging.CRITICAL)
-    loop = asyncio.new_event_loop()
-    asyncio.set_event_loop(loop)
-    executor = ThreadPoolExecutor(4 * max(request.parallel, 1))
-    loop.set_default_executor(executor)
-
-    def program() -> None:
-        runpy.run_path(request.info.entry_point, run_name="__main__")
-
-    try:
-        loop.run_until_complete(runtime.run_in_stack(program))
-    except pulumi.RunError as error:
-        pulumi.log.error(str(error))
-        return 1
-    except Exception:
-        pulumi.log.error(f"Program failed with an unhandled exception:\n{traceback.format_exc()}")
-        return ALREADY_REPORTED
-    finally:
-        executor.shutdown()
-        loop.close()
-    return 0
 
 
 class Pack:
@@ -206,6 +170,8 @@ class Pack:
         threading.Thread(target=self.pass_on, args=(self.process.stdout, "stdout"), daemon=True).start()
 
     def pass_on(self, stream: IO[bytes], name: str) -> None:
+        from pulumi.runtime.proto import language_pb2
+
         for line in stream:
             event = language_pb2.RunPluginResponse()
             setattr(event, name, line)
@@ -218,6 +184,8 @@ class Pack:
 
 
 def stack_variables(message: bytes) -> dict[str, str]:
+    from pulumi.runtime.proto import analyzer_pb2
+
     stack = analyzer_pb2.AnalyzerStackConfigureRequest.FromString(message)
     return {
         "PULUMI_ORGANIZATION": stack.organization,
@@ -229,6 +197,8 @@ def stack_variables(message: bytes) -> dict[str, str]:
 
 
 def run_plugin(message: bytes, context: grpc.ServicerContext) -> Iterator[bytes]:
+    from pulumi.runtime.proto import language_pb2
+
     request = language_pb2.RunPluginRequest.FromString(message)
     if request.kind != "analyzer":
         context.abort(grpc.StatusCode.UNIMPLEMENTED, f"the stand-in language host runs no {request.kind} plugins")
@@ -251,7 +221,6 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == [RUN_PROGRAM]:
-        sys.exit(run_program(language_pb2.RunRequest.FromString(sys.stdin.buffer.read()), engine=sys.argv[2]))
+    gc.disable()  # It lives for one command, and mostly imports.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     serve()

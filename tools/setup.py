@@ -168,7 +168,7 @@ def main() -> None:
         install_packages()
         # Without this each run would compile our code again: pip skips editable installs, and the sandbox
         # does not let Python write bytecode.
-        run(BIN / "python", "-m", "compileall", "-q", "clusterguard", "components")
+        run(BIN / "python", "-m", "compileall", "-q", "clusterguard", "components", "policies")
         place_pulumi(get_pulumi())
 
 

@@ -8,6 +8,14 @@ from tests.engine.project import Project
 from tests.support import config
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _short_lived_engines():
+    """An engine lives for a second or two, and would spend a tenth of that on collecting garbage."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GOGC", "400")
+        yield
+
+
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project")
