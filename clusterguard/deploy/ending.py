@@ -98,11 +98,13 @@ class ProgramEnding:
         while loop.time() < deadline and not guard.reporter.has_refused:
             guard.gate.deployed.release()
             fresh = {each for each in guard.registrations.by_urn.values() if each.is_guarded or not only_guarded}
-            fresh = {each for each in fresh - awaited if not guard.state.urns.isdisjoint(each.all_urns)}
+            fresh = {
+                each for each in fresh - awaited if each.resource and not guard.state.urns.isdisjoint(each.all_urns)
+            }
             if not fresh:
                 return
             awaited |= fresh
-            registering = [asyncio.ensure_future(sdk.resolve(each.resource.urn)) for each in fresh]
+            registering = [asyncio.ensure_future(sdk.resolve(each.resource.urn)) for each in fresh if each.resource]
             await asyncio.wait(registering, timeout=deadline - loop.time(), return_when=asyncio.FIRST_EXCEPTION)
             await asyncio.sleep(A_MOMENT_SECONDS)
 

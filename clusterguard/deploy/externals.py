@@ -12,6 +12,7 @@ from clusterguard.core.destruction import announced
 from clusterguard.core.findings import Finding
 from clusterguard.core.graph import reachable
 from clusterguard.core.kinds import Kind, Role
+from clusterguard.core.operations import Operation
 from clusterguard.core.paths import dig, parse
 from clusterguard.core.resources import Key, Provenance, Resource
 from clusterguard.core.shapes import suggest
@@ -19,7 +20,7 @@ from clusterguard.core.values import PENDING, Data, leaves, overlaid
 from clusterguard.core.verdict import Verdict
 from clusterguard.deploy import sdk
 from clusterguard.deploy.arguments import Arguments, camel_case
-from clusterguard.deploy.registrations import Registration
+from clusterguard.deploy.registrations import Declaration, Registration
 from clusterguard.platforms.registry import is_entry_path
 from clusterguard.readers.opaque import NO_TYPES, as_displayed, opaque_kind
 from clusterguard.readers.records import Records, external_origin, guarded_kind
@@ -40,12 +41,12 @@ class Externals:
         self.count = 0
         self._has_clusters = self._has_protected_clusters = False
 
-    def enter(self, registration: Registration, args: pulumi.ResourceTransformationArgs) -> bool:
+    def enter(self, registration: Registration, args: Declaration) -> bool:
         """Notes a resource as it is constructed, and returns whether it is guarded."""
-        kind = guarded_kind(args.type_, self.also)
+        kind = guarded_kind(args.type, self.also)
         if not (kind or self.applies_rules):
             return False
-        kind = kind or opaque_kind(args.type_)
+        kind = kind or opaque_kind(args.type)
         judge, name = self._guard.judge, external_origin(registration.urn).name
         former_keys = [Key(kind, ProgramAddress(urn)) for urn in registration.all_urns]
         old = next(filter(None, map(judge.deployed.find, former_keys)), None)
@@ -66,7 +67,7 @@ class Externals:
             self._refuse_importing_another(registration.judged, old, args.opts.import_)
         if kind.role is Role.MEMBER:
             self._foresee(registration, kind, old, args)
-        if old and not judge.permits.may_replace(old) and self._may_be_approved(name):
+        if old and not judge.permits.may_replace(old) and self._cannot_wait_for_a_hook(registration, name):
             self._judge_now(registration, old, args)
         return True
 
@@ -80,12 +81,14 @@ class Externals:
     def validates(self, resource: Resource) -> bool:
         return self.applies_rules and resource.provenance is Provenance.EXTERNAL
 
-    def stops_delete(self, registration: Registration, args: pulumi.ResourceTransformationArgs) -> bool:
+    def stops_delete(self, registration: Registration, args: Declaration) -> bool:
         """What can be told before a resource has been linked to its cluster."""
         kind = registration.external_kind
         assert kind
+        if registration.resource is None and not kind.holds_nothing:
+            return True  # Nothing else keeps the engine from deleting a remote component's child first.
         if kind.role is Role.OPAQUE:
-            return args.type_ in self.also and not args.opts.retain_on_delete
+            return args.type in self.also and not args.opts.retain_on_delete
         if kind.role is Role.MEMBER and not registration.judged:
             # A new pool may belong to any cluster in sight. If there is none, it belongs to another stack's.
             entries = self._guard.entries
@@ -111,7 +114,7 @@ class Externals:
             return kind.type in self.also
         return self.applies_rules or not kind.is_part
 
-    def _asks_protection(self, kind: Kind, args: pulumi.ResourceTransformationArgs) -> bool:
+    def _asks_protection(self, kind: Kind, args: Declaration) -> bool:
         return kind.is_protected({camel_case(name): value for name, value in args.props.items()})
 
     def _refuse_importing_another(self, resource: Resource, old: Resource, import_id: str | None) -> None:
@@ -122,22 +125,23 @@ class Externals:
             if not judge.permits.may_replace(old):
                 self._guard.reporter.report(Verdict([announced(resource, reachable(old, judge.deployed.dependants))]))
 
-    def _may_be_approved(self, name: str) -> bool:
+    def _cannot_wait_for_a_hook(self, registration: Registration, name: str) -> bool:
+        """Whether the engine may delete it first: if an approval could allow that, or if we cannot forbid it."""
+        if registration.resource is None and self._guard.command.operation in (Operation.UPDATE, Operation.UNKNOWN):
+            return True
         return not self._approved_names.isdisjoint((name, ""))
 
-    def _judge_now(self, registration: Registration, old: Resource, args: pulumi.ResourceTransformationArgs) -> None:
+    def _judge_now(self, registration: Registration, old: Resource, args: Declaration) -> None:
         """A named resource must be deleted before it is made again, and that is settled before any hook is called.
 
-        This makes the program wait for the inputs, so it is done only where an approval could allow a replacement.
+        This makes the program wait for the inputs, so it is done only where it must be.
         """
         proposed = self._declared(registration, old.kind, old, args, Arguments(self._guard.wait_for))
         verdict = self._admit(registration, proposed, validate=self.applies_rules)
         if not verdict.allowed:
             self._guard.reporter.report(verdict)
 
-    def _foresee(
-        self, registration: Registration, kind: Kind, old: Resource | None, args: pulumi.ResourceTransformationArgs
-    ) -> None:
+    def _foresee(self, registration: Registration, kind: Kind, old: Resource | None, args: Declaration) -> None:
         """A hook sees one pool, and only as it is touched. Until then, an Output is taken to be what is deployed."""
         resource = self._declared(registration, kind, old, args, Arguments(lambda output: _UNRESOLVED))
         body = resource.body
@@ -151,7 +155,7 @@ class Externals:
         registration: Registration,
         kind: Kind,
         old: Resource | None,
-        args: pulumi.ResourceTransformationArgs,
+        args: Declaration,
         arguments: Arguments,
     ) -> Resource:
         """The resource as the program's arguments have it."""

@@ -3,6 +3,7 @@
 - `entries` admits each config entry or component before anything of it is constructed.
 - `transformation` sees each resource as it is constructed, and gives a guarded one its hooks.
 - `externals` has the program's own resources judged, which no component has admitted.
+- `remote` does the same for the children of a component that runs in another process.
 - `gate` holds the guarded ones back until the program's last line has run.
 - `hooks` stop any step that the ledger has no permit for.
 - `ProgramEnding` judges the removals before the engine deletes anything.
@@ -30,6 +31,7 @@ from clusterguard.deploy.gate import Gate
 from clusterguard.deploy.hooks import Hooks
 from clusterguard.deploy.judge import Judge
 from clusterguard.deploy.registrations import Registration, Registrations
+from clusterguard.deploy.remote import RemoteChildren
 from clusterguard.deploy.reporter import Reporter
 from clusterguard.deploy.state import StartingState, from_document, from_export
 from clusterguard.deploy.transformation import Transformation
@@ -55,6 +57,7 @@ class Guard:
         self.registrations = Registrations(Urn(pulumi.get_stack(), pulumi.get_project(), "", "").root(), self.wait_for)
         self.hooks = Hooks(self)
         self.externals = Externals(self)
+        self.remote = RemoteChildren(self)
         self.unseen = Unseen(self)
         self.entries = Entries(self)
         self.transformation = Transformation(self)

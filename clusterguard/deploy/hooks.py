@@ -90,7 +90,7 @@ class Hooks:
         self._created.add(args.urn)
         self._stop_for(self._contradictions())
         judge, registration = self._guard.judge, self._guard.registrations.by_urn[args.urn]
-        inputs = await _as_recorded(args.new_inputs or {})
+        inputs = await as_recorded(args.new_inputs or {})
         self._stop_for(self._guard.externals.judge(registration, inputs))
         old = judge.deployed_self(registration.judged) if registration.judged else None
         if not (old and old.urn and registration.judged) or judge.permits.may_replace(old):
@@ -110,7 +110,7 @@ class Hooks:
         if self._guard.is_expected_to_be_new(registration):
             self._unexpected.append(args.urn)
         self._stop_for(self._contradictions())
-        self._stop_for(self._guard.externals.judge(registration, await _as_recorded(args.new_inputs or {})))
+        self._stop_for(self._guard.externals.judge(registration, await as_recorded(args.new_inputs or {})))
         # A program that waits for an output opens the gate before the stack has been reviewed.
         if registration.judged and not pulumi.runtime.is_dry_run():
             self._stop_for(self._guard.judge.review_put_off(registration.judged))
@@ -149,13 +149,16 @@ def _edited_inputs(old: Data, new: Data) -> list[str]:
     return sorted(name for name in old | new if old.get(name) != new.get(name))
 
 
-async def _as_recorded(value: Any) -> Any:
+async def as_recorded(value: Any) -> Any:
     """A hook's inputs as a state would have them. The SDK hands a secret over as an Output."""
     if isinstance(value, pulumi.Output):
         resolved = await sdk.resolve(value)
-        return as_secret(await _as_recorded(resolved.value)) if resolved.is_known else UNKNOWN_IN_PREVIEW
+        if not resolved.is_known:
+            return UNKNOWN_IN_PREVIEW
+        inner = await as_recorded(resolved.value)
+        return as_secret(inner) if resolved.is_secret else inner
     if isinstance(value, Mapping):
-        return {key: await _as_recorded(part) for key, part in value.items()}
+        return {key: await as_recorded(part) for key, part in value.items()}
     if isinstance(value, list):
-        return [await _as_recorded(item) for item in value]
+        return [await as_recorded(item) for item in value]
     return UNKNOWN_IN_PREVIEW if sdk.is_unknown(value) else value

@@ -1,6 +1,6 @@
 """The resources that the program has constructed, each with the URNs by which the engine will know it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -19,11 +19,21 @@ class TypeAndName(NamedTuple):
     name: str
 
 
+class Declaration(NamedTuple):
+    """A resource as a program gives it."""
+
+    type: str
+    name: str
+    props: Mapping[str, Any]
+    opts: pulumi.ResourceOptions
+
+
 @dataclass(eq=False)
 class Registration:
     """The engine tells a URN only once it has acted on the resource, which is too late. So it is worked out here."""
 
-    resource: pulumi.Resource
+    resource: pulumi.Resource | None
+    """The SDK's object. A child of a remote component has none."""
     urn: Urn
     parent: "Registration | None"
     aliases: list[Any]
@@ -80,14 +90,13 @@ class Registrations:
     def __contains__(self, resource: pulumi.Resource) -> bool:
         return resource in self._by_resource
 
-    def add(self, args: pulumi.ResourceTransformationArgs) -> Registration:
-        parent = args.opts.parent
-        urn = self.urn_of(parent).child(args.type_, args.name)
-        known_parent = self._by_resource.get(parent) if parent else None
-        registration = Registration(
-            args.resource, urn, known_parent, list(args.opts.aliases or ()), bool(args.opts.import_), self
-        )
-        self._by_resource[args.resource] = self.by_urn[str(urn)] = registration
+    def add(self, declared: Declaration, parent: Urn, resource: pulumi.Resource | None = None) -> Registration:
+        urn, opts = parent.child(declared.type, declared.name), declared.opts
+        known_parent = self.by_urn.get(str(parent))
+        registration = Registration(resource, urn, known_parent, list(opts.aliases or ()), bool(opts.import_), self)
+        self.by_urn[str(urn)] = registration
+        if resource:
+            self._by_resource[resource] = registration
         return registration
 
     def urn_of(self, parent: pulumi.Resource | str | None) -> Urn:

@@ -3,6 +3,8 @@
 import os
 import signal
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NoReturn
 
@@ -52,10 +54,16 @@ class Reporter:
 
     def abort(self, message: str) -> NoReturn:
         """Refuses without unwinding, since the SDK would then still send what has been declared to the engine."""
-        if self._owns_process:
-            pulumi.log.error(message)
+        with self.without_unwinding():
+            self.refuse(message)
+
+    @contextmanager
+    def without_unwinding(self) -> Iterator[None]:
+        """A refusal in here ends the process at once, with no wait for the calls that are in flight."""
+        try:
+            yield
+        except SystemExit:
             os._exit(_ALREADY_REPORTED)
-        raise self._end_with(message)
 
     def stop_step(self, findings: list[Finding]) -> NoReturn:
         """For a hook. The engine shows the message, and fails that step."""

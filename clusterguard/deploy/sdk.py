@@ -35,6 +35,11 @@ def registration_of(hook: pulumi.ResourceHook) -> Awaitable[None]:
     return hook._registered
 
 
+def is_local_component(resource: pulumi.Resource) -> bool:
+    """Whether it is known to construct its children in this process."""
+    return vars(resource).get("_remote") is False
+
+
 def is_unknown(value: Any) -> bool:
     return isinstance(value, pulumi.output.Unknown)
 

@@ -9,7 +9,7 @@ from clusterguard.core.destruction import deletes_first
 from clusterguard.core.kinds import Role
 from clusterguard.core.operations import Operation
 from clusterguard.core.resources import Key, Resource
-from clusterguard.deploy.registrations import Registration, TypeAndName
+from clusterguard.deploy.registrations import Declaration, Registration, TypeAndName
 
 if TYPE_CHECKING:
     from clusterguard.deploy.guard import Guard
@@ -34,22 +34,29 @@ class Transformation:
             return None  # A component lists this transformation too, in case its parent is older than the guard.
         if not guard.registrations.by_urn:
             guard.unseen.before_first_resource()
-        registration = guard.registrations.add(args)
-        if ours := self._expected.pop(TypeAndName(args.type_, args.name), None):
+        declared = Declaration(args.type_, args.name, args.props, args.opts)
+        registration = guard.registrations.add(declared, guard.registrations.urn_of(args.opts.parent), args.resource)
+        opts = self.options_of(registration, declared) or guard.remote.watching(args, registration.urn)
+        return None if opts is args.opts else pulumi.ResourceTransformationResult(args.props, opts)
+
+    def options_of(self, registration: Registration, declared: Declaration) -> pulumi.ResourceOptions | None:
+        """Its own options with the guard's, or None if it is not guarded."""
+        guard = self._guard
+        if ours := self._expected.pop(TypeAndName(declared.type, declared.name), None):
             registration.judged = ours
             stops_delete = self._stops_delete(ours)
-        elif guard.externals.enter(registration, args):
+        elif guard.externals.enter(registration, declared):
             entered = registration.judged
-            stops_delete = guard.externals.stops_delete(registration, args) or bool(
+            stops_delete = guard.externals.stops_delete(registration, declared) or bool(
                 entered and self._stops_delete(entered)
             )
         else:
             return None
         registration.is_guarded = True
-        opts = pulumi.ResourceOptions.merge(args.opts, self._options(registration, stops_delete=stops_delete))
+        opts = pulumi.ResourceOptions.merge(declared.opts, self._options(registration, stops_delete=stops_delete))
         if opts.delete_before_replace is None and _is_named(registration.judged):
             opts.delete_before_replace = True  # Under --replace, Pulumi would make another of the same name first.
-        return pulumi.ResourceTransformationResult(args.props, opts)
+        return opts
 
     def _options(self, registration: Registration, *, stops_delete: bool) -> pulumi.ResourceOptions:
         guard, resource = self._guard, registration.judged
@@ -60,15 +67,16 @@ class Transformation:
                 stops_delete=stops_delete, is_ours=is_ours, approved_when=self._approved_when(resource, old)
             ),
             delete_before_replace=self._deletes_first(resource, old),
-            depends_on=guard.gate.hold(is_addition=self._is_addition(resource, old)),
         )
+        if registration.resource:  # A remote component's children come too late to wait for the program's last line.
+            options.depends_on = guard.gate.hold(is_addition=self._is_addition(resource, old))
         if registration.external_kind and registration.external_kind.is_part and not old:
             options.delete_before_replace = None  # No cluster uses it yet. Its hooks only show it to the rules.
         if is_ours and old and old.urn not in ("", str(registration.urn)):
             # Whatever has moved it, be it a new key, a new parent or an adoption, it is the same in the cloud.
             options.aliases = [old.urn]
             registration.aliases.append(old.urn)
-        if resource:
+        if resource and registration.resource:
             self.constructed[resource.key] = registration.resource
         if guard.has_engine and guard.is_expected_to_be_new(registration):
             guard.hooks.expect_creation(registration)

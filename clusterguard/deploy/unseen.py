@@ -1,6 +1,6 @@
 """Tells a removed resource from one that is still declared, but that the guard's transformation never saw.
 
-That is one which was constructed before our components were imported, or by a component in another process.
+That is one which was constructed before our components were imported.
 """
 
 from collections.abc import Sequence

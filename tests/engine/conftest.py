@@ -1,7 +1,5 @@
 """The real Pulumi engine, against the sandbox's stand-in providers."""
 
-import shutil
-
 import pytest
 
 from tests.engine.project import Project
@@ -31,6 +29,4 @@ def _deployed(tmp_path_factory):
 @pytest.fixture
 def deployed(_deployed, tmp_path):
     """A project with a protected cluster of two pools deployed, and an empty journal."""
-    project = Project(shutil.copytree(_deployed.folder, tmp_path / "project"))
-    project.journal()
-    return project
+    return _deployed.copy(tmp_path / "project")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -46,6 +47,14 @@ class Project:
         self.cloud = Cloud(folder / ".sandbox" / "cloud")
         write(folder / "Pulumi.yaml", "name: shop\nruntime: python\n")
         self.program((ROOT / "__main__.py").read_text())
+
+    def copy(self, folder, program=None):
+        """The same deployed stack in another folder, with an empty journal."""
+        source = program or (self.folder / "__main__.py").read_text()
+        project = Project(shutil.copytree(self.folder, folder))
+        project.program(source)
+        project.journal()
+        return project
 
     def program(self, source):
         write(self.folder / "__main__.py", source)

@@ -1,7 +1,5 @@
 """`guard()`, in a program that uses none of our components."""
 
-import shutil
-
 import pytest
 
 from tests.engine.project import POOL, Project, assert_refused_cleanly, pasted
@@ -44,10 +42,7 @@ def _unguarded(tmp_path_factory):
 @pytest.fixture
 def plain(_unguarded, tmp_path):
     """A stack that was deployed without the line, and a program that now has it."""
-    project = Project(shutil.copytree(_unguarded.folder, tmp_path / "project"))
-    project.program(PROGRAM)
-    project.journal()
-    return project
+    return _unguarded.copy(tmp_path / "project", PROGRAM)
 
 
 def test_adding_the_line_changes_nothing_then_stops_a_destroy_and_can_be_undone(plain):

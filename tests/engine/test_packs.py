@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -59,10 +58,7 @@ def _plain(tmp_path_factory):
 
 @pytest.fixture
 def plain(_plain, tmp_path):
-    project = Project(shutil.copytree(_plain.folder, tmp_path / "project"))
-    project.program(PLAIN)
-    project.journal()
-    return project
+    return _plain.copy(tmp_path / "project")
 
 
 def test_the_immutability_pack_alone_refuses_a_location_edit_also_under_an_alias(plain):

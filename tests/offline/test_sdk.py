@@ -76,6 +76,10 @@ def test_a_hook_keeps_the_future_of_its_registration():
     assert "self._registered = register_resource_hook(self)" in inspect.getsource(pulumi.ResourceHook)
 
 
+def test_a_component_says_whether_it_is_remote():
+    assert "self._remote = remote" in inspect.getsource(pulumi.ComponentResource)
+
+
 def test_no_other_module_uses_a_private_name_of_the_sdk_or_swaps_a_module():
     private = re.compile(r"(from|import) pulumi\S*( import |\.)_|pulumi\.[\w.]*\b_[a-z]|sys\.modules")
     sources = [path for folder in ("clusterguard", "components") for path in (ROOT / folder).rglob("*.py")]
