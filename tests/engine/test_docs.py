@@ -13,7 +13,7 @@ from clusterguard.sandbox.workspace import environment
 from tests.engine.project import Project
 from tests.offline.test_base import commit, git
 from tests.support import ROOT, doc_blocks, doc_configs, doc_program, write
-from tools.bench.__main__ import OUR_PROGRAM
+from tools.bench.jobs import OUR_PROGRAM
 
 # Stand-ins for what needs an account or another program, or is what is running these tests.
 PRELUDE = f"""

@@ -50,6 +50,22 @@ from pulumi_openstack.compute import Keypair
 for name, each in json.load(open("resources.json")).items():
     Keypair(name, name=name, public_key=each["publicKey"])
 """
+PARSERS = {
+    "PyYAML": """\
+import sys, yaml
+
+for name in sys.argv[1:]:
+    yaml.load(open(name, "rb"), yaml.CSafeLoader)
+""",
+    "our reader": """\
+import sys
+from clusterguard.readers.files import Files
+from clusterguard.readers.scalars import pulumi_scalar
+
+for name in sys.argv[1:]:
+    Files().yaml(name, pulumi_scalar)
+""",
+}
 ONE_RULE_PACK = """\
 from pulumi_policy import EnforcementLevel, PolicyPack, ResourceValidationPolicy
 

@@ -1,13 +1,13 @@
-"""`check` on a Terraform plan: against Checkov on the same file, and on a plan ten times as large."""
+"""`check` on a Terraform plan, against Checkov on the same file."""
 
 import gzip
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from tools.bench import peers
-from tools.bench.timing import Cost, Job, side_by_side
+from tools.bench.jobs import Bench, row
+from tools.bench.timing import Job, side_by_side
 from tools.setup import ROOT
 
 # A real plan of one cluster and one pool, which gets another machine type and maximum.
@@ -54,13 +54,9 @@ def checkov(plan: Path) -> Job:
     return Job([*command, "--file", plan], plan.parent, 1)
 
 
-def rows(folder: Path, rounds: int) -> Iterator[tuple[str, Cost, Cost, str]]:
-    """Each has the work, our cost, the other's and their ratio."""
+def against_checkov(bench: Bench) -> None:
     for clusters in (3, 100):
-        plan = write_plan(folder, clusters)
-        ours, theirs = side_by_side(rounds, check(plan), checkov(plan))
+        plan = write_plan(bench.folder, clusters)
+        ours, theirs = side_by_side(bench.rounds, check(plan), checkov(plan))
         work = f"check, a {plan.stat().st_size / 2**20:.1f} MB plan of {clusters} clusters / Checkov"
-        yield work, ours, theirs, f"{theirs.seconds / ours.seconds:.1f} times as fast"
-    small, large = side_by_side(min(rounds, 3), check(write_plan(folder, 100)), check(write_plan(folder, 1000)))
-    growth = f"{large.seconds / small.seconds:.1f} times the time, {large.megabytes / small.megabytes:.1f} the memory"
-    yield "check, a plan's clusters: 1000 / 100", large, small, growth
+        row(work, ours, theirs, f"{theirs.seconds / ours.seconds:.1f} times as fast")
