@@ -14,6 +14,7 @@ from tests.support import ROOT
 
 ENDING = """
 import asyncio
+import gc
 import pulumi
 from clusterguard.deploy import sdk
 
@@ -37,6 +38,7 @@ def program():
     sdk.end_with(pulumi.runtime.get_root_resource(), Ending())
     print(len(sdk.resources_constructed()))
     pulumi.CustomResource("a:b:C", "one")
+    gc.freeze()
     print(*(each.pulumi_resource_name for each in sdk.resources_constructed()))
     print(sdk.all_config())
 
