@@ -98,15 +98,19 @@ class ProgramEnding:
         while loop.time() < deadline and not guard.reporter.has_refused:
             guard.gate.deployed.release()
             fresh = {each for each in guard.registrations.by_urn.values() if each.is_guarded or not only_guarded}
-            fresh = {
-                each for each in fresh - awaited if each.resource and not guard.state.urns.isdisjoint(each.all_urns)
-            }
+            fresh = set(filter(self._is_deployed_here, fresh - awaited))
             if not fresh:
                 return
             awaited |= fresh
             registering = [asyncio.ensure_future(sdk.resolve(each.resource.urn)) for each in fresh if each.resource]
             await asyncio.wait(registering, timeout=deadline - loop.time(), return_when=asyncio.FIRST_EXCEPTION)
             await asyncio.sleep(A_MOMENT_SECONDS)
+
+    def _is_deployed_here(self, registration: Registration) -> bool:
+        """Whether this process registers it, and does so without the additions being let through."""
+        if registration.resource is None or registration.is_addition:
+            return False
+        return not self._guard.state.urns.isdisjoint(registration.all_urns)
 
     def _review(self) -> Verdict:
         guard, judge = self._guard, self._guard.judge

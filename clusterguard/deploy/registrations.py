@@ -40,6 +40,8 @@ class Registration:
     is_imported: bool
     registrations: "Registrations"
     is_guarded: bool = False
+    is_addition: bool = False
+    """Whether it is guarded, and the update has to create it. Its URN may still be in the state."""
     external_kind: Kind | None = None
     """Its kind, if it is guarded and is not one of our components' children."""
     judged: Resource | None = None

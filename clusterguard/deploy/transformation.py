@@ -69,7 +69,8 @@ class Transformation:
             delete_before_replace=self._deletes_first(resource, old),
         )
         if registration.resource:  # A remote component's children come too late to wait for the program's last line.
-            options.depends_on = guard.gate.hold(is_addition=self._is_addition(resource, old))
+            registration.is_addition = self._is_addition(resource, old)
+            options.depends_on = guard.gate.hold(is_addition=registration.is_addition)
         if registration.external_kind and registration.external_kind.is_part and not old:
             options.delete_before_replace = None  # No cluster uses it yet. Its hooks only show it to the rules.
         if is_ours and old and old.urn not in ("", str(registration.urn)):
