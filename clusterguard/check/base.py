@@ -21,8 +21,9 @@ from clusterguard.readers.git import GitChange
 from clusterguard.readers.inputs import SUFFIXES
 from clusterguard.readers.keys import NAMESPACE
 from clusterguard.readers.manifests import context_in, mentions_guarded_kind, read_manifests
+from clusterguard.readers.project import document_of, holds_stack, is_stack_file
 from clusterguard.readers.scalars import kubernetes_scalar
-from clusterguard.readers.stack import Stack, document_of, holds_stack, is_stack_file
+from clusterguard.readers.stack import Stack
 from clusterguard.readers.yaml import YamlFile, as_text
 
 _FILE_FIELDS = [name for platform in PLATFORMS for name in platform.file_fields]

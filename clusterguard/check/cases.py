@@ -25,9 +25,10 @@ from clusterguard.readers.expansions import Expand, Expansions, expanded
 from clusterguard.readers.files import Files
 from clusterguard.readers.manifests import as_applied, paired_by_unique_name
 from clusterguard.readers.overrides import read_overrides
+from clusterguard.readers.project import document_of
 from clusterguard.readers.reader import Plan, State
 from clusterguard.readers.scalars import pulumi_scalar
-from clusterguard.readers.stack import Stack, document_of
+from clusterguard.readers.stack import Stack
 from clusterguard.readers.yaml import YamlFile
 
 

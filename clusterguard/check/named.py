@@ -14,8 +14,9 @@ from clusterguard.readers.errors import InputError
 from clusterguard.readers.files import Files
 from clusterguard.readers.inputs import Inputs, read_inputs
 from clusterguard.readers.manifests import read_manifests
+from clusterguard.readers.project import OTHER_STACK_KEYS, document_of, is_stack_file
 from clusterguard.readers.reader import Plan, State
-from clusterguard.readers.stack import OTHER_STACK_KEYS, Stack, document_of, is_stack_file
+from clusterguard.readers.stack import Stack
 from clusterguard.readers.yaml import YamlFile
 
 _FOR_A_CREATION = "For a creation, leave --old out."

@@ -10,7 +10,7 @@ from clusterguard.readers.crossplane import mentions_composition, unread_composi
 from clusterguard.readers.errors import InputError
 from clusterguard.readers.files import Files
 from clusterguard.readers.inputs import SUFFIXES
-from clusterguard.readers.stack import PROJECT_FILES, document_of
+from clusterguard.readers.project import PROJECT_FILES, document_of
 from clusterguard.readers.yaml import as_text
 
 _TERRAFORM = (".tf", ".tf.json", ".tfvars", ".tfvars.json", ".tofu", ".tofu.json", "terragrunt.hcl")

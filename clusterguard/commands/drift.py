@@ -16,9 +16,10 @@ from clusterguard.drift.judge import judge
 from clusterguard.drift.refresh import Failed, Pulumi, refreshed
 from clusterguard.readers.errors import InputError
 from clusterguard.readers.files import Files
+from clusterguard.readers.project import document_of, find_project
 from clusterguard.readers.properties import Unwrapper
 from clusterguard.readers.pulumi_state import deployment_in, read_state
-from clusterguard.readers.stack import Stack, document_of, find_project
+from clusterguard.readers.stack import Stack
 
 _STATE = "the stack's state"
 _WITH_ESC = "If the stack's ESC environment gives the credentials, run `pulumi env run NAME -- clusterguard drift`."

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from clusterguard.readers.errors import InputError
 from clusterguard.readers.files import Files
-from clusterguard.readers.stack import find_project
+from clusterguard.readers.project import find_project
 from clusterguard.sandbox.workspace import Workspace
 
 _COMMANDS = ("preview", "up", "refresh", "destroy", "import", "cancel", "stack", "state", "config", "policy", "version")

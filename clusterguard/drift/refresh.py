@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from clusterguard.core.values import Data
 from clusterguard.readers.errors import InputError
 from clusterguard.readers.files import Files
-from clusterguard.readers.stack import document_of
+from clusterguard.readers.project import document_of
 
 # These would add flags to each command, or run the program.
 _LEFT_OUT = ("PULUMI_OPTION_", "PULUMI_RUN_PROGRAM")

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 
 from clusterguard.readers import hardware_csv, manifests, pulumi_plan, pulumi_state, stack_file, terraform
 from clusterguard.readers.files import Files
+from clusterguard.readers.project import PROJECT_FILES, is_stack_file
 from clusterguard.readers.reader import Content, InputFile, Reader
-from clusterguard.readers.stack import PROJECT_FILES, is_stack_file
 
 T = TypeVar("T")
 

@@ -1,7 +1,8 @@
 """The reader of stack files."""
 
+from clusterguard.readers.project import holds_stack
 from clusterguard.readers.reader import InputFile
-from clusterguard.readers.stack import Stack, holds_stack
+from clusterguard.readers.stack import Stack
 
 
 def recognises(file: InputFile) -> bool:

@@ -16,7 +16,7 @@ import yaml
 
 from clusterguard.readers.errors import InputError
 from clusterguard.readers.files import Files
-from clusterguard.readers.stack import OTHER_STACK_KEYS, STACK_FILE, document_of
+from clusterguard.readers.project import OTHER_STACK_KEYS, STACK_FILE, document_of
 from clusterguard.sandbox import CLOUD_VARIABLE, PLACEHOLDER
 
 PACKAGES = ("gcp", "openstack", "kubernetes")
@@ -26,8 +26,9 @@ _PROJECT_KEYS = ("backend", "main", "options", "packages", "plugins", "runtime",
 
 # The copy's program. The project's own Python may not have clusterguard, since any program can be rehearsed.
 _PYTHON_PROGRAM = """\
-import importlib.util, os, runpy
+import gc, importlib.util, os, runpy
 
+gc.disable()  # The SDKs' imports would set off many full collections.
 if importlib.util.find_spec("clusterguard"):
     from clusterguard.deploy.environment import use_environment
     from clusterguard.sandbox.environment import SandboxEnvironment
@@ -35,6 +36,8 @@ if importlib.util.find_spec("clusterguard"):
     use_environment(SandboxEnvironment({root!r}))
 os.chdir({folder!r})
 runpy.run_path({main!r}, run_name="__main__")
+gc.freeze()
+gc.enable()
 """
 
 
