@@ -1,13 +1,17 @@
 PYTHON ?= python3
 IN_VENV = PATH="$(CURDIR)/.venv/bin:$$PATH"
 
-.PHONY: setup test demo bench soak e2e lint generate
+.PHONY: setup test test-manual demo bench soak e2e lint generate
 
 setup:
 	@$(PYTHON) -m tools.setup
 
 test: setup
 	$(IN_VENV) .venv/bin/pytest -q -n auto --dist worksteal --every-rule-fires
+
+# Follows the README, the tutorial and every guide as a new user would, and installs the package outside the checkout.
+test-manual: setup
+	$(IN_VENV) .venv/bin/pytest -q -n auto --dist worksteal tests/manual
 
 demo: setup
 	@$(IN_VENV) .venv/bin/python -m tools.demo

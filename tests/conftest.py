@@ -9,6 +9,10 @@ from clusterguard.readers.yaml import as_text
 from tests.support import write
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection would go through every test case.
+
+
 @dataclass
 class Result:
     status: int

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.engine.walkthrough import BLOCK, Reader, is_shown_by, patched
+from tests.manual.walkthrough import BLOCK, Reader, is_shown_by, patched
 from tests.support import ROOT
 
 TUTORIAL, INDEX = ROOT / "docs" / "tutorial.md", ROOT / "docs" / "guides" / "README.md"
