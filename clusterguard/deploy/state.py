@@ -4,6 +4,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from clusterguard.core.guard_rules import STATE_UNREADABLE, unreadable_state
+from clusterguard.core.kinds import Role
+from clusterguard.core.resources import Resource
 from clusterguard.core.snapshot import Snapshot
 from clusterguard.core.values import unknown_in
 from clusterguard.deploy.export import Export
@@ -40,10 +42,15 @@ def from_export(export: Export, stack: str, project: str, also: OpaqueTypes = NO
         state = from_document(export.result(), stack, project, also)
     except InputError as error:
         return StartingState.unreadable(error)
-    if any(unknown_in(resource.body) for resource in state.snapshot.resources):
+    if any(map(_has_secrets_to_judge, state.snapshot.resources)):
         with suppress(InputError):  # What stays encrypted refuses only if a rule needs it.
             return from_document(export.with_secrets(), stack, project, also)
     return state
+
+
+def _has_secrets_to_judge(resource: Resource) -> bool:
+    """An adopted pool's settings may be in its outputs alone. Every cluster has secret outputs, which no rule reads."""
+    return bool(unknown_in(resource.body) or (resource.kind.role is Role.MEMBER and unknown_in(resource.outputs)))
 
 
 def from_document(document: Any, stack: str, project: str, also: OpaqueTypes = NO_TYPES) -> StartingState:

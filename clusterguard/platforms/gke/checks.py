@@ -22,7 +22,7 @@ from clusterguard.platforms.gke.rules import (
     range_sizes,
     ranges,
     subnets,
-    taints,
+    unwritten,
     versions,
 )
 
@@ -30,5 +30,5 @@ CHECKS = (
     *checks_in(named_ranges, subnets, features, identity, immutability, leftovers, lifecycle),
     *map(seeing_live_values, checks_in(hardening)),
     *checks_in(autopilot, hardware, kubelet, misfits, outages, provider, provisioning),
-    *checks_in(maintenance, nodes, range_sizes, ranges, taints, versions),
+    *checks_in(maintenance, nodes, range_sizes, ranges, unwritten, versions),
 )

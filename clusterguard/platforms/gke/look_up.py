@@ -28,6 +28,8 @@ def look_up(resources: Sequence[Resource], deployed: Mapping[Key, Resource], clo
     for resource in resources:
         if resource.kind is SUBNET and resource.key in deployed:
             informed.append(with_live_ranges(resource, deployed[resource.key], cloud))
+        if resource.provenance is Provenance.ADOPTED and resource.key in deployed:
+            secrets |= metadata_values([deployed[resource.key].outputs])
         if resource.provenance is not Provenance.ADOPTED or resource.key in deployed:
             continue
         body = resource.body

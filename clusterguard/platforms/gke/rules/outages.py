@@ -23,7 +23,7 @@ from clusterguard.platforms.gke.rules.declare import (
     pools_of,
 )
 from clusterguard.platforms.gke.rules.immutability import is_replaced
-from clusterguard.platforms.gke.rules.taints import unwritten_taints
+from clusterguard.platforms.gke.rules.unwritten import unwritten_taints
 
 TAINTS = "https://cloud.google.com/kubernetes-engine/docs/how-to/node-taints"
 

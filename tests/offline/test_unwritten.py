@@ -1,4 +1,4 @@
-"""The provider imports no taints, so an adopted pool can have some that its config and its state's inputs lack."""
+"""An adopted pool has settings in the cloud that its config and its state's inputs lack, such as all its taints."""
 
 import copy
 import json
@@ -83,3 +83,34 @@ def test_an_adoption_sees_them():
 def test_a_pool_that_has_one_takes_no_ordinary_pod():
     assert "gke-no-pool-left" in adopted({}, nodeCount=0)
     assert "gke-no-pool-left" not in adopted({}, effect="PREFER_NO_SCHEDULE", nodeCount=0)
+
+
+@pytest.fixture
+def short(check):
+    """Checks an edit of a pool that was adopted with no `nodeConfig`, and whose live one is as given."""
+
+    def run(live, **fields):
+        state = copy.deepcopy(STORED["state"])
+        pool = deployed_pool(state)
+        del pool["inputs"]["nodeConfig"]
+        pool["outputs"]["nodeConfig"] = live
+        entry = ENTRY["nodePools"][POOL] | {"adopt": True, "name": pool["inputs"]["name"], "nodeConfig": None} | fields
+        config = edited(STORED["config"], {AT: entry, "clusterguard:defaults/nodePool": {}})
+        findings = check([{"config": config}], json.dumps(state), stack="dev").findings
+        return [each["message"] for each in findings if each["rule"] == "gke-live-values-lost"]
+
+    return run
+
+
+def test_a_replacement_may_not_drop_the_live_values_that_the_config_leaves_out(short):
+    live = {"machineType": "g2-standard-4", "diskSizeGb": 100, "serviceAccount": "default", "spot": False}
+    assert short(live) == []
+    (message,) = short(live, maxPodsPerNode=16)
+    assert message.startswith("The new pool would not have the live one's nodeConfig.machineType. To keep them, ")
+    assert message.endswith("{nodeConfig: {machineType: g2-standard-4}}")
+    assert short(live, maxPodsPerNode=16, nodeConfig={"machineType": "e2-small"}) == []
+
+
+def test_live_metadata_is_named_and_never_shown(short):
+    (message,) = short({"metadata": {"token": "MARKED"}}, maxPodsPerNode=16)
+    assert "nodeConfig.metadata" in message and "MARKED" not in message
