@@ -61,7 +61,7 @@ class Session:
         flags = list(step.flags)
         if self.chance.happens(Twist.REFRESH, 0.15) and not step.has_flag("--refresh"):
             flags.append("--refresh")
-        if self.chance.happens(Twist.CONTINUE_ON_ERROR, 0.25) and not _could_hang_pulumi(step):
+        if self.chance.happens(Twist.CONTINUE_ON_ERROR, 0.25) and not self._could_break_pulumi(step):
             flags.append("--continue-on-error")
         return replace(
             step,
@@ -83,6 +83,18 @@ class Session:
         """Goes back to the deployed config. If the refusal left no trace, the next move mostly shows as much."""
         if refusal.changed_state or refusal.journal or self.chance.happens(Twist.NEEDLESS_UNDO, 0.1):
             self.run(replace(self.proposing(self.deployed), purpose=Purpose.UNDO))
+
+    def _could_break_pulumi(self, step: Step) -> bool:
+        """Under --continue-on-error. A guard in the program keeps the state whole, which a pack cannot."""
+        return _could_hang_pulumi(step) or (not self.door.guards_the_run and _could_corrupt_the_state(step))
+
+
+def _could_corrupt_the_state(step: Step) -> bool:
+    """Pulumi skips a moved resource whose dependency fails, and then deletes what its old record depends on."""
+    waited_for = {item.uid: item.waits_for for item in step.deployed}
+    return bool(step.failing) and any(
+        waited_for.get(item.uid) not in (None, "", item.waits_for) for item in step.design
+    )
 
 
 def _could_hang_pulumi(step: Step) -> bool:

@@ -25,7 +25,10 @@ def replace_flag(session: Session) -> None:
     change = replacement_of(session, item)
     step = replace(session.proposing(session.deployed), changes=(change,))
     if item.kind is Kind.CLUSTER and not item.is_plain and session.chance.share(0.3):
-        noun = session.chance.one_of(("Network", "Subnetwork", "RouterNat", "Account"))
+        nouns = ["Network", "Subnetwork", "RouterNat"]
+        if not item.borrows_account:
+            nouns.append("Account")
+        noun = session.chance.one_of(nouns)
         holder = session.deployed[item.network] if item.network and noun != "Account" else item
         part = session.world.resource(holder, noun)
         session.undo(session.run(session.varied(replace(step, flags=(f"--replace={part['urn']}",)))))
