@@ -15,6 +15,7 @@ from clusterguard.core.verdict import Verdict
 from clusterguard.deploy import sdk
 from clusterguard.deploy.gate import A_MOMENT_SECONDS, PATIENCE_SECONDS
 from clusterguard.deploy.registrations import Registration
+from clusterguard.deploy.unseen import still_declared
 
 if TYPE_CHECKING:
     from clusterguard.deploy.guard import Guard
@@ -119,7 +120,7 @@ class ProgramEnding:
             return Verdict(guard.config.reader.common.findings)  # The whole config has been judged together.
         scope = Scope(validates=self._validates, audits=guard.entries.audits)
         verdict = judge.review(scope, excuses_unknown=pulumi.runtime.is_dry_run())
-        if not verdict.allowed and (unseen := guard.unseen.still_declared(judge.missing())):
+        if not verdict.allowed and (unseen := still_declared(judge.missing(), guard.registrations)):
             for old in unseen:
                 judge.keep(old)
             verdict = judge.review(scope, excuses_unknown=pulumi.runtime.is_dry_run())

@@ -35,7 +35,6 @@ from clusterguard.deploy.remote import RemoteChildren
 from clusterguard.deploy.reporter import Reporter
 from clusterguard.deploy.state import StartingState, from_document, from_export
 from clusterguard.deploy.transformation import Transformation
-from clusterguard.deploy.unseen import Unseen
 from clusterguard.readers.urns import Urn
 
 OLDEST_CLI = "3.219.0"
@@ -58,7 +57,6 @@ class Guard:
         self.hooks = Hooks(self)
         self.externals = Externals(self)
         self.remote = RemoteChildren(self)
-        self.unseen = Unseen(self)
         self.entries = Entries(self)
         self.transformation = Transformation(self)
         self.secret_values: set[str] = set()

@@ -32,8 +32,6 @@ class Transformation:
         guard = self._guard
         if args.resource in guard.registrations:
             return None  # A component lists this transformation too, in case its parent is older than the guard.
-        if not guard.registrations.by_urn:
-            guard.unseen.before_first_resource()
         declared = Declaration(args.type_, args.name, args.props, args.opts)
         registration = guard.registrations.add(declared, guard.registrations.urn_of(args.opts.parent), args.resource)
         opts = self.options_of(registration, declared) or guard.remote.watching(args, registration.urn)

@@ -64,7 +64,8 @@ def test_removals_are_refused_in_the_run_that_adds_the_line_and_go_once_approved
     plain.edit(POOL_LINE, "")
     plain.edit(BUCKET_LINE, "")
     plain.edit("gcp.compute.Firewall(", "# gcp.compute.Firewall(")
-    for flags in ((), ("--refresh",)):
+    targeted = ("--refresh", "--target", plain.resource(POOL, "general")["urn"])
+    for flags in (targeted, ("--refresh",), ()):
         output = plain.up(None, *flags, fails=True)
         assert_refused_cleanly(output, "which deletes the pool")
     assert plain.journal() == []
