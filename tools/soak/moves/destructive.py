@@ -115,8 +115,19 @@ def _with_company(session: Session, step: Step, item: Item) -> Step:
     if (others := safe.editable(rest)) and session.chance.happens(Twist.EDIT_BESIDE, 0.2):
         design = safe.edited(design, session.chance.item(others))
     if not _is_refused_in_mid_run(step, item) and session.chance.happens(Twist.ADDITION_BESIDE, 0.2):
-        design = design.adding(session.growth.addition(rest))
+        added = session.growth.addition(rest)
+        if not _lands_before_the_refusal(session, step, added):
+            design = design.adding(added)
     return replace(step, design=design)
+
+
+def _lands_before_the_refusal(session: Session, step: Step, added: list[Item]) -> bool:
+    """In a user's program, what is deployed is updated before a removal is refused.
+
+    A new worker or group is such an update, and could not be taken out again unapproved.
+    """
+    is_update = bool(added) and added[0].kind in (Kind.WORKER, Kind.GROUP)
+    return is_update and session.door.is_code and step.changes[0].action is Action.REMOVE
 
 
 def _is_refused_in_mid_run(step: Step, item: Item) -> bool:
