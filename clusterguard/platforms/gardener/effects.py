@@ -6,7 +6,7 @@ from typing import Any
 from clusterguard.core.changes import Effect, FieldEffect, Inner, capacity_note
 from clusterguard.core.fields import Field
 from clusterguard.core.paths import Item, dig
-from clusterguard.platforms.gardener.kinds import SHOOT
+from clusterguard.platforms.gardener.kinds import IN_PLACE, SHOOT
 from clusterguard.platforms.object_effects import describing, is_at
 
 _WORKERS = ("spec", "provider", "workers")
@@ -15,7 +15,6 @@ _ROLLING = ("machine.type", "machine.image.name", "machine.image.version", "volu
 _KUBELET = [
     f"kubernetes.kubelet.{name}" for name in ("kubeReserved", "systemReserved", "evictionHard", "cpuManagerPolicy")
 ]
-_IN_PLACE = ("AutoInPlaceUpdate", "ManualInPlaceUpdate")
 
 
 def _effects(leaf: Field, shoot: Field) -> Iterator[FieldEffect]:
@@ -43,7 +42,7 @@ def _of_pool(leaf: Field, pool: Field, shoot: Field) -> tuple[Effect, str]:
     is_trigger = is_at(leaf, pool.path, *_ROLLING, *_KUBELET)
     if leaf.path == (*pool.path, *_VERSION):
         is_trigger = _changes_minor(pool.raw, pool.was, shoot)
-    if is_trigger and dig(pool.raw, ("updateStrategy",)) in _IN_PLACE:
+    if is_trigger and dig(pool.raw, ("updateStrategy",)) in IN_PLACE:
         return Effect.UPDATE, "its nodes are drained and updated in place"
     if is_trigger:
         return Effect.RECREATE_NODES, ""
@@ -59,7 +58,7 @@ def _pools_rolled_by(leaf: Field, shoot: Field) -> list[str]:
     for pool in pools if isinstance(pools, list) else ():
         name = str(dig(pool, ("name",)))
         old = dig(shoot.was, (*_WORKERS, Item(-1, name)))
-        if old and dig(pool, ("updateStrategy",)) not in _IN_PLACE and _rolls(leaf, pool, old, shoot):
+        if old and dig(pool, ("updateStrategy",)) not in IN_PLACE and _rolls(leaf, pool, old, shoot):
             rolled.append(name)
     return rolled
 

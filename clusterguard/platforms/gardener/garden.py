@@ -18,13 +18,13 @@ from clusterguard.platforms.gardener.cloud_profile import CloudProfile, deployed
 from clusterguard.platforms.gardener.provider_configs import decode
 from clusterguard.platforms.gardener.references import Link
 from clusterguard.platforms.gardener.versions import is_short
+from clusterguard.platforms.text_formats import seconds
 
 _FAMILIES = {
     "binding": (kinds.SECRET_BINDING, kinds.CREDENTIALS_BINDING),
     "Secret": (kinds.SECRET, kinds.INTERNAL_SECRET),
     "cloud profile": (kinds.PROFILE, kinds.NAMESPACED_PROFILE),
 }
-_DURATION = re.compile(r"[-+]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+)")
 
 
 class FromGarden(NamedTuple):
@@ -170,7 +170,7 @@ def _decode_profile(profile: Field, context: Context) -> tuple[Data | None, str]
         return None, f"{render(path)} is missing."
     mistakes: list[Mistake] = []
     config = decode(dig(profile.raw, path), "CloudProfileConfig", mistakes, path)
-    if isinstance(timeout := dig(config, ("requestTimeout",)), str) and not _DURATION.fullmatch(timeout):
+    if isinstance(timeout := dig(config, ("requestTimeout",)), str) and seconds(timeout) is None:
         mistakes.append(((*path, "requestTimeout"), "This must be a duration, such as 90s."))
     return config, " ".join(f"{render(where)}: {text}" for where, text in mistakes[:3])
 

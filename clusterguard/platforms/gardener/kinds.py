@@ -16,6 +16,8 @@ UNDECODED = "undecoded"
 AS_WRITTEN = "asWritten"
 """The key of a prepared pool that keeps its WorkerConfig undecoded."""
 
+IN_PLACE = ("AutoInPlaceUpdate", "ManualInPlaceUpdate")
+"""The update strategies under which a pool keeps its machines."""
 WORKLOAD_IDENTITY = "kubernetes:security.gardener.cloud/v1alpha1:WorkloadIdentity"
 
 _DECODER = SpecShape("gardener", "shoot.shape.json", "Gardener refuses an unknown field, or drops it.")

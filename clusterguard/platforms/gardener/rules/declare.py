@@ -13,13 +13,12 @@ from clusterguard.core.values import show
 from clusterguard.platforms.conditions import Condition, Site
 from clusterguard.platforms.gardener.cloud_profile import CloudProfile
 from clusterguard.platforms.gardener.garden import Garden
-from clusterguard.platforms.gardener.kinds import SHOOT, UNDECODED
+from clusterguard.platforms.gardener.kinds import IN_PLACE, SHOOT, UNDECODED
 from clusterguard.platforms.tables import Group, Row, table
 
 INFRA, CONTROL_PLANE, POOLS = (
     f"spec.provider.{name}" for name in ("infrastructureConfig", "controlPlaneConfig", "workers")
 )
-IN_PLACE = ("AutoInPlaceUpdate", "ManualInPlaceUpdate")
 HAS_POOLS = Condition("the Shoot has pools", lambda site: site.root[POOLS].items())
 
 _POOL_DEPTH = len(("spec", "provider", "workers", 0))

@@ -8,7 +8,8 @@ from clusterguard.core.values import show
 from clusterguard.platforms.conditions import Site, any_of, differs, equals, is_unset
 from clusterguard.platforms.gardener import formats
 from clusterguard.platforms.gardener.cloud_profile import by_name, texts_in
-from clusterguard.platforms.gardener.rules.declare import IN_PLACE, POOLS, core_rule, core_table, is_in_place
+from clusterguard.platforms.gardener.kinds import IN_PLACE
+from clusterguard.platforms.gardener.rules.declare import POOLS, core_rule, core_table, is_in_place
 from clusterguard.platforms.gardener.rules.offers import ARCHITECTURES
 from clusterguard.platforms.rows import (
     at_least,

@@ -1,8 +1,6 @@
 """The OpenStack extension's rules for worker pools."""
 
-import re
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import NamedTuple
 
 from clusterguard.core.fields import Field, Problem, repeats
@@ -12,13 +10,10 @@ from clusterguard.core.values import show
 from clusterguard.platforms.gardener.garden import Garden
 from clusterguard.platforms.gardener.kinds import AS_WRITTEN
 from clusterguard.platforms.gardener.rules.declare import POOLS, is_in_place, kept_pools, openstack_rule, safe_name
+from clusterguard.platforms.text_formats import amount
 
-_QUANTITY = re.compile(
-    r"(?P<number>[-+]?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30}))"
-    r"(?:(?P<binary>[KMGTPE]i)|(?P<decimal>[numkMGTPE])|[eE](?P<exponent>[-+]?\d{1,2}))?"
-)
-_POWERS_OF_TWO = {"Ki": 10, "Mi": 20, "Gi": 30, "Ti": 40, "Pi": 50, "Ei": 60}
-_POWERS_OF_TEN = {"n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12, "P": 15, "E": 18}
+_FINEST_DIGITS = 9
+"""A quantity is no finer than a nano."""
 
 
 class _Capacity(NamedTuple):
@@ -29,17 +24,8 @@ class _Capacity(NamedTuple):
     is_virtual: bool
 
 
-def _quantity(field: Field) -> Fraction | None:
-    """The amount that a Kubernetes quantity such as 500m or 1.5Gi stands for, or None if it is not one."""
-    match = _QUANTITY.fullmatch(str(field.value).strip())
-    if not match:
-        return None
-    number = Fraction(match["number"])
-    if match["binary"]:
-        return number * Fraction(2) ** _POWERS_OF_TWO[match["binary"]]
-    if match["decimal"]:
-        return number * Fraction(10) ** _POWERS_OF_TEN[match["decimal"]]
-    return number * Fraction(10) ** int(match["exponent"] or 0)
+def _quantity(field: Field) -> float | None:
+    return amount(str(field.value).strip())
 
 
 def _configured_pools(shoot: Field) -> list[Field]:
@@ -105,12 +91,12 @@ def node_template_invalid(shoot: Field, garden: Garden) -> Iterator[Problem]:
     Correct the quantity.
     """
     for capacity in _capacities(shoot):
-        field, amount = capacity.field, _quantity(capacity.field)
-        if amount is None:  # The rule above reports it.
+        field, size = capacity.field, _quantity(capacity.field)
+        if size is None:  # The rule above reports it.
             continue
-        if amount < 0 and (capacity.is_virtual or capacity.name in ("cpu", "gpu", "memory")):
+        if size < 0 and (capacity.is_virtual or capacity.name in ("cpu", "gpu", "memory")):
             yield field.problem(f"{show(field.raw)} is negative.")
-        elif capacity.is_virtual and amount.denominator != 1:
+        elif capacity.is_virtual and not round(size, _FINEST_DIGITS).is_integer():
             yield field.problem(f"{show(field.raw)} is not a whole number.")
 
 
