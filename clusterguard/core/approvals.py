@@ -1,6 +1,8 @@
 """Approvals. Each names exactly one change, and lifts one finding in a run."""
 
+import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,6 +18,9 @@ PLACEHOLDER = "Say why this is safe."
 
 _RANDOM_SUFFIX = re.compile(r"-[0-9a-f]{7}(?![0-9A-Za-z-])")
 """What Pulumi adds to a name. It is drawn anew in each run until the resource exists."""
+
+_BEFORE_IT_EXISTED = "earlier"
+"""In place of a `created`, for an approval that was written for a resource which is gone."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,11 @@ class Replace:
 
     id: str
     created: str = ""
+
+    @property
+    def fingerprint(self) -> str:
+        """Stands for the id in a state, where a user's text could not be kept secret."""
+        return hashlib.sha256(self.id.encode(errors="replace")).hexdigest()[:12]
 
 
 Action = Edit | Remove | Add | Replace
@@ -121,7 +131,20 @@ def allows_replacing(action: Action, old: Resource) -> bool:
         return False
     if action.created:
         return action.created == old.recorded.created
-    return old.recorded.approved_when_created in (None, old.recorded.created)
+    return _first_met(action, old) == old.recorded.created
+
+
+def meetings(approvals: Iterable[Approval], old: Resource | None) -> dict[str, str]:
+    """What an update records in `Recorded.first_met`, given the approvals that name the resource."""
+    actions = [each.action for each in approvals if isinstance(each.action, Replace) and not each.action.created]
+    return {action.fingerprint: _first_met(action, old) for action in actions}
+
+
+def _first_met(action: Replace, old: Resource | None) -> str:
+    """The `created` of the only instance that an approval with no `created` of its own is good for."""
+    if not (old and old.recorded):
+        return _BEFORE_IT_EXISTED
+    return old.recorded.first_met.get(action.fingerprint, old.recorded.created)
 
 
 def is_same_value(kind: Kind, one: Any, other: Any) -> bool:

@@ -83,8 +83,8 @@ class Recorded(NamedTuple):
     """The URNs that each input came from."""
     created: str = ""
     """When it was made. A named resource keeps its id when it is replaced, but not this."""
-    approved_when_created: str | None = None
-    """Its `created` when a `replace` approval that was still there at the last update first applied to it."""
+    first_met: Mapping[str, str] = _NOTHING
+    """By the fingerprint of each `replace` approval of the last update, the `created` that it first met."""
     import_id: str = ""
     field_manager: str = ""
     """The name under which the Kubernetes provider applies it."""

@@ -45,19 +45,19 @@ class Hooks:
         self._watchers: list[asyncio.Future[None]] = []
         self._unexpected: list[str] = []
 
-    def binding(self, *, stops_delete: bool, is_ours: bool, approved_when: str | None) -> pulumi.ResourceHookBinding:
+    def binding(self, *, stops_delete: bool, is_ours: bool, first_met: Mapping[str, str]) -> pulumi.ResourceHookBinding:
         """Any delete hook in the state makes a plain `pulumi destroy` refuse before it deletes anything.
 
-        `approved_when` is written into the create hook's name. That is the one record that changes in the same step as
-        the resource, and it lets a later run tell that a `replace` approval has been used.
+        `first_met` is written into the names of create hooks that do nothing. Those are the one record that changes in
+        the same step as the resource, and they let a later run tell that a `replace` approval has been used.
         """
-        create = self._create
-        if approved_when is not None:
-            if approved_when not in self._approved:
-                name = APPROVED_HOOK + approved_when
-                self._approved[approved_when] = pulumi.ResourceHook(name, self._before_create, _ON_DRY_RUN)
-            create = self._approved[approved_when]
-        binding = pulumi.ResourceHookBinding(before_create=[create], before_update=[self._update])
+        before_create: list[pulumi.ResourceHook | pulumi.ResourceHookFunction] = [self._create]
+        for fingerprint, created in first_met.items():
+            name = f"{APPROVED_HOOK}{fingerprint}-{created}"
+            if name not in self._approved:
+                self._approved[name] = pulumi.ResourceHook(name, lambda args: None)
+            before_create.append(self._approved[name])
+        binding = pulumi.ResourceHookBinding(before_create=before_create, before_update=[self._update])
         if stops_delete:
             binding.before_delete = [self._protection if is_ours else self._delete]
         return binding

@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING
 
 import pulumi
 
-from clusterguard.core.approvals import Replace, Request
+from clusterguard.core.approvals import Approval, meetings
 from clusterguard.core.destruction import deletes_first
 from clusterguard.core.kinds import Role
 from clusterguard.core.operations import Operation
+from clusterguard.core.paths import render
 from clusterguard.core.resources import Key, Resource
 from clusterguard.deploy.registrations import Declaration, Registration, TypeAndName
+from clusterguard.readers.records import external_origin
 
 if TYPE_CHECKING:
     from clusterguard.deploy.guard import Guard
@@ -60,10 +62,9 @@ class Transformation:
         guard, resource = self._guard, registration.judged
         old = guard.judge.deployed_self(resource) if resource else None
         is_ours = bool(resource and resource.entry)
+        first_met = meetings(self._approvals_of(registration), old)
         options = pulumi.ResourceOptions(
-            hooks=guard.hooks.binding(
-                stops_delete=stops_delete, is_ours=is_ours, approved_when=self._approved_when(resource, old)
-            ),
+            hooks=guard.hooks.binding(stops_delete=stops_delete, is_ours=is_ours, first_met=first_met),
             delete_before_replace=self._deletes_first(resource, old),
         )
         if registration.resource:  # A remote component's children come too late to wait for the program's last line.
@@ -107,16 +108,10 @@ class Transformation:
         owner = self._guard.judge.current(resource.links.owner) if resource and resource.kind.is_part else None
         return not (owner and self._guard.judge.deployed_self(owner))
 
-    def _approved_when(self, resource: Resource | None, old: Resource | None) -> str | None:
-        """The `created` of the resource that a `replace` approval with no `created` of its own first applied to."""
-        if not (resource and old and old.recorded):
-            return None
-        path = Request.to_replace(resource, old).path
-        approvals = self._guard.judge.overrides.approvals_of(resource.origin.name, path)
-        if Replace(old.id) not in [approval.action for approval in approvals]:
-            return None
-        first = old.recorded.approved_when_created
-        return old.recorded.created if first is None else first
+    def _approvals_of(self, registration: Registration) -> list[Approval]:
+        """Those that name the resource as a whole. A program's new resource has not been judged yet."""
+        origin = registration.judged.origin if registration.judged else external_origin(registration.urn)
+        return self._guard.judge.overrides.approvals_of(origin.name, render(origin.root, by_name=True))
 
 
 def _is_named(resource: Resource | None) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from clusterguard.core.admit import Scope
-from clusterguard.core.approvals import Add, Claim, Edit, Remove, Replace, is_same_value
+from clusterguard.core.approvals import Add, Claim, Edit, Remove, Replace, is_same_value, meetings
 from clusterguard.core.destruction import blocked_destroy, deletes_first
 from clusterguard.core.findings import ERROR, WARNING, Finding, Place
 from clusterguard.core.graph import Deployed
@@ -267,13 +267,19 @@ def test_a_replacement_that_a_provider_announces_needs_an_approval_of_that_cloud
 
 
 def test_a_replace_approval_is_good_for_one_instance_and_yields_to_protection():
-    def marked(created):
+    def after_an_update(approved, old):
+        """The instance that was created on Monday, by an update from `old` that had this approval."""
         web = cluster(id="web")
-        return [replace(web, recorded=web.recorded._replace(approved_when_created=created))]
+        return [replace(web, recorded=web.recorded._replace(first_met=meetings([approved], old)))]
 
     standing, announced = approval(WEB, Replace("web")), frozenset({cluster().key})
-    assert permitted(judge(marked("monday"), [cluster()], standing)) == [f"replace {WEB}"]
-    assert permitted(judge(marked("sunday"), [cluster()], standing)) == []
+    monday = cluster(id="web")
+    sunday = replace(monday, recorded=monday.recorded._replace(created="sunday"))
+    assert permitted(judge(after_an_update(standing, monday), [cluster()], standing)) == [f"replace {WEB}"]
+    for earlier in (sunday, None, *after_an_update(standing, sunday)):
+        assert permitted(judge(after_an_update(standing, earlier), [cluster()], standing)) == []
+    for_another_id = approval(WEB, Replace("web-1a2b3c4"))
+    assert permitted(judge(after_an_update(for_another_id, sunday), [cluster()], standing)) == [f"replace {WEB}"]
     assert permitted(judge([cluster()], [cluster()], approval(WEB, Replace("")))) == []
     assert judge([cluster()], [cluster()], announced=announced).findings[0].approval == {"path": WEB, "replace": ""}
     locked = [cluster(body=LOCKED, id="web")]

@@ -73,6 +73,18 @@ def test_removals_are_refused_in_the_run_that_adds_the_line_and_go_once_approved
     assert sorted(plain.journal()) == ["delete Bucket", "delete Firewall", "delete NodePool"]
 
 
+def test_a_replace_approval_is_not_good_for_a_resource_that_was_made_after_it(plain):
+    pool = plain.resource(POOL, "general")
+    plain.configure(BASE | {APPROVALS: [{"resource": "NodePool/general", "replace": pool["id"], "reason": "Agreed."}]})
+    plain.faults(fail=["create NodePool"])
+    plain.up(None, "--replace", pool["urn"], fails=True)
+    plain.faults()
+    plain.up()
+    assert plain.journal() == ["delete NodePool", "create NodePool"]
+    assert "[provider-replaces]" in plain.up(None, "--replace", pool["urn"], fails=True)
+    assert plain.journal() == []
+
+
 def test_replacing_is_refused_whatever_causes_it_and_the_printed_approval_lifts_that(plain):
     assert "[provider-replaces]" in plain.up(None, "--replace", plain.resource(POOL, "general")["urn"], fails=True)
     plain.edit('"spot": False})', '"spot": True}, opts=pulumi.ResourceOptions(delete_before_replace=True))')

@@ -59,6 +59,20 @@ def test_a_replace_approval_of_a_named_pool_is_good_once_and_never_for_a_destroy
     assert project.journal() == []
 
 
+def test_a_replace_approval_is_spent_when_its_replacement_takes_two_updates(project):
+    named = {f"{GENERAL}/name": "general"}
+    project.up(gke(named))
+    pool = project.resource(POOL, "web-general")
+    project.configure(gke(named, {APPROVALS: [approval("gkeClusters.web.nodePools.general", replace=pool["id"])]}))
+    project.faults(fail=["create NodePool"])
+    project.up(None, "--replace", pool["urn"], fails=True)
+    project.faults()
+    project.up()
+    assert project.journal()[-2:] == ["delete NodePool", "create NodePool"]
+    assert "[provider-replaces]" in project.up(None, "--replace", pool["urn"], fails=True)
+    assert project.journal() == []
+
+
 def test_destroy_deletes_no_part_of_a_protected_cluster_and_all_of_it_once_lifted(deployed):
     for flags in ((), ("--run-program", "--continue-on-error")):
         deployed.destroy(*flags, fails=True)
