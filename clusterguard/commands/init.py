@@ -43,7 +43,6 @@ config:
   clusterguard:gkeClusters:
     web:
       location: europe-west1
-      deletionProtection: false
       nodePools:
         general:
           autoscaling: {{minNodeCount: 1, maxNodeCount: 3}}
@@ -56,16 +55,15 @@ pip
 """
 _IGNORED = ".sandbox/\n.venv/\n__pycache__/\n"
 _NEXT = """\
-Wrote {folder}. In that folder, make its environment with pip or with uv:
+Wrote {folder}. In that folder, edit stacks/Pulumi.dev.yaml, and try it on a simulated cloud:
+
+  clusterguard check
+  clusterguard sandbox -- up
+
+Before you deploy to a real cloud, make the project's environment with pip or with uv:
 
   python3 -m venv .venv && .venv/bin/pip install -r requirements.txt
-  uv venv && uv pip install -r requirements.txt
-
-Edit stacks/Pulumi.dev.yaml, and then run:
-
-  . .venv/bin/activate
-  clusterguard check
-  clusterguard sandbox -- up"""
+  uv venv && uv pip install -r requirements.txt"""
 _ONLY_HERE = """\
 requirements.txt names a copy of clusterguard on this machine. Before CI or a colleague uses the project, change that
 line to one that they can reach, such as `clusterguard @ git+https://github.com/OWNER/clusterguard@COMMIT`."""

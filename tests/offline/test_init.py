@@ -58,3 +58,11 @@ def test_the_sandbox_says_what_to_do_when_no_environment_has_pip(cli, monkeypatc
     cli("init", ".")
     monkeypatch.setattr("clusterguard.sandbox.workspace.find_spec", lambda name: None)
     assert "uv pip install" in cli("sandbox", "--", "preview").err
+
+
+def test_the_first_cluster_has_deletion_protection(cli, tmp_path):
+    cli("init", "old")
+    cli("init", "new")
+    file = tmp_path / "new/stacks/Pulumi.dev.yaml"
+    file.write_text(file.read_text().replace("europe-west1", "europe-west4"))
+    assert "It has deletion protection" in cli("check", str(file), "--old", "old/stacks/Pulumi.dev.yaml").out
