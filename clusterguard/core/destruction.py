@@ -174,7 +174,7 @@ def blocked_destroy(old: Resource, protector: Resource | None) -> Finding:
         message = f"Nothing permits deleting this {old.kind.noun}."
         return REMOVED.finding(origin, origin.root, message, approval=Request(old, origin.root, Remove()).terms)
     message = f"The {protector.kind.noun} of {protector.origin.name} has deletion protection, so nothing of it may go."
-    remedy = f"First deploy {protector.kind.protection.lifted_by}."
+    remedy = f"First deploy {protector.kind.protection.lifted_by(protector.body)}."
     return PROTECTED.finding(origin, origin.root, message, remedy=remedy)
 
 
@@ -183,9 +183,9 @@ def under_protection(finding: Finding, lost: list[Resource], *, is_approved: boo
     protected = next((old for old in lost if old.lifecycle.protected), None)
     if not protected:
         return [finding]
-    lift = protected.kind.protection.lifted_by
+    lift = protected.kind.protection.lifted_by(protected.body)
     if not is_approved:
-        note = f"It has deletion protection, which an earlier update must lift with {lift}."
+        note = f"It has deletion protection, which no approval lifts. First deploy {lift} by itself."
         return [replace(finding, message=f"{finding.message} {note}")]
     refusal = Finding(
         rule=PROTECTED.id,

@@ -38,7 +38,8 @@ class Protection(NamedTuple):
 
     by_inputs: Callable[[Data], bool] | None = None
     """Whether these inputs protect it. Without this, a cluster is protected if its config entry asks for that."""
-    lifted_by: str = "`deletionProtection: false`"
+    lifted_by: Callable[[Data], str] = lambda inputs: "`deletionProtection: false`"
+    """What to write in place of these inputs, as words for a remedy."""
 
 
 class Naming(NamedTuple):

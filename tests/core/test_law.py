@@ -20,7 +20,7 @@ from tests.core.toy import approval, cluster, judge, lone, part, permitted, pool
 WEB, POOL_A = "clusters.web", "clusters.web.pools.a"
 MOVE = approval(f"{WEB}.zone", Edit("a", "b"))
 MOVED, LOCKED = {"zone": "b"}, {"zone": "a", "locked": True}
-NEEDS_LIFTING = " It has deletion protection, which an earlier update must lift with `locked: false`."
+NEEDS_LIFTING = " It has deletion protection, which no approval lifts. First deploy `locked: false` by itself."
 
 
 def family(body=None, **more):

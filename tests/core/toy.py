@@ -26,7 +26,7 @@ CLUSTER = Kind(
     noun="cluster",
     role=Role.CLUSTER,
     shape={"size": int, OTHERS: object},
-    protection=Protection(lambda inputs: bool(inputs.get("locked")), "`locked: false`"),
+    protection=Protection(lambda inputs: bool(inputs.get("locked")), lambda inputs: "`locked: false`"),
     naming=Naming(takes_renamed_from=True, identify=lambda inputs: inputs.get("name")),
 )
 POOL = Kind(type="toy:Pool", noun="pool", role=Role.MEMBER, naming=Naming(takes_renamed_from=True, can_overlap=True))

@@ -101,7 +101,10 @@ def test_protection_must_be_lifted_by_an_earlier_update(check, edits, terms):
     assert check(new, stack(UNPROTECTED)).errors == []
     for prevented in (WEB, BATCH):
         old = stack(UNPROTECTED, {f"{prevented}/deletionPolicy": "PREVENT"})
-        assert check(new, old).errors == [("deletion-protected", terms["path"])]
+        result = check(new, old)
+        assert result.errors == [("deletion-protected", terms["path"])]
+        assert "`deletionPolicy: DELETE`" in result.out
+    assert "deletionPolicy" not in check(new, stack()).out
 
 
 def test_a_removal_with_an_addition_suggests_renaming_first(check):

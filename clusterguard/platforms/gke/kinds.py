@@ -22,6 +22,12 @@ def _is_protected_cluster(inputs: Data) -> bool:
     return inputs.get("deletionProtection") is not False or _prevents_deletion(inputs)
 
 
+def _lifts_protection(inputs: Data) -> str:
+    if _prevents_deletion(inputs):
+        return "`deletionProtection: false` with `deletionPolicy: DELETE`"
+    return "`deletionProtection: false`"
+
+
 def _identify_by_name(inputs: Data) -> Hashable | None:
     return (str(inputs.get("project")), inputs["name"]) if isinstance(inputs.get("name"), str) else None
 
@@ -73,7 +79,7 @@ CLUSTER = Kind(
     type="gcp:container/cluster:Cluster",
     noun="cluster",
     role=Role.CLUSTER,
-    protection=Protection(_is_protected_cluster, "`deletionProtection: false`, and no `deletionPolicy: PREVENT`"),
+    protection=Protection(_is_protected_cluster, _lifts_protection),
     naming=Naming(name_in=last_segment, identify=ClusterId.of_cluster, takes_renamed_from=True),
     provider=_GOOGLE._replace(inputs=CLUSTER_INPUTS | {"nodePools": [POOL_INPUTS]}, inherited=("project",)),
     references=(
@@ -86,7 +92,7 @@ POOL = Kind(
     type="gcp:container/nodePool:NodePool",
     noun="pool",
     role=Role.MEMBER,
-    protection=Protection(_prevents_deletion, "`deletionPolicy: DELETE`"),
+    protection=Protection(_prevents_deletion, lambda inputs: "`deletionPolicy: DELETE`"),
     naming=Naming(identify=_identify_pool, takes_renamed_from=True, can_overlap=True),
     provider=_GOOGLE._replace(inputs=POOL_INPUTS),
     references=(Reference(("cluster",), CLUSTER), Reference(NODE_ACCOUNT, ACCOUNT)),

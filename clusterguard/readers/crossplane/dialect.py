@@ -26,8 +26,8 @@ _REMOVAL_REMEDY = (
     "Put it back under its name, namespace and API group, or approve the removal. To leave it in the cloud, first "
     "apply `managementPolicies` without `Delete`."
 )
-_POOLS_GO_ANYWAY = "That does not hold for its NodePool objects, which are deleted by themselves."
-_PHRASES = {", and no `deletionPolicy: PREVENT`": "", "First deploy ": "First apply ", "Deploy it ": "Apply it "}
+_POOLS_GO_ANYWAY = "The protection does not hold for its NodePool objects, which are deleted by themselves."
+_PHRASES = {"First deploy ": "First apply ", "Deploy it ": "Apply it "}
 
 
 class CrossplaneDialect(Dialect):

@@ -38,7 +38,6 @@ _REASONS = {
 }
 _PHRASES = {
     "in full, as a `secure:` value.": "in full, and keep that file secret.",
-    "an earlier update must lift": "an earlier apply must lift",
     "To adopt it as it is, take this out, or write": "To import it as it is, write",
     "To adopt it as it is": "To import it as it is",
     "First deploy ": "First apply ",
@@ -46,7 +45,7 @@ _PHRASES = {
     "every update": "every apply",
     "each update": "each apply",
 }
-_FAILS_HALFWAY = "That does not fail the plan: the apply destroys what depends on it first, and only then stops."
+_FAILS_HALFWAY = "The protection does not fail the plan: the apply destroys the dependants first, and only then stops."
 
 
 class TerraformDialect(Dialect):

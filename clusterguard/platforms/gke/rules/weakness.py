@@ -51,7 +51,7 @@ def field_rule(
             return
         field = root[path]
         if weak(field, root) and not _has_no_choice(field, root, context):
-            yield field.problem(reason, _way_forward(field, root, remedy))
+            yield field.problem(reason, _way_forward(field, root, remedy, weak))
 
     rule = make_rule(id, HARDENING, reason, remedy, source=DOCS, references=tuple(checkov.split()), **details)
     if on in (On.POOL, On.NODES):
@@ -69,12 +69,13 @@ def _has_no_choice(field: Field, pool: Field, context: Context) -> bool:
     return is_alpha(cluster.raw if cluster else None) or (field.path[-1] == "autoRepair" and waits_for_nodes(pool.raw))
 
 
-def _way_forward(field: Field, root: Field, remedy: str) -> str:
+def _way_forward(field: Field, root: Field, remedy: str, weak: Weak) -> str:
     """The remedy, with what else it takes here."""
     if field.path[-1] == "autoUpgrade" and is_pinned(root):
         return UNPIN
     kind = root.resource.kind
-    if root.was is None or field.raw != field.was:
+    is_deployed_so = root.was is not None and (field.raw == field.was or weak(field.old, root.old))
+    if not is_deployed_so:
         return remedy
     row = table(kind).get(".".join(step for step in field.path if isinstance(step, str)))
     if not (row and row.effect is Effect.REPLACE):
