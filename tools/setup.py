@@ -152,7 +152,7 @@ def place_pulumi(source: Path) -> None:
         return
     write_launcher(host, BIN / "python", "-P", ROOT / "tools" / "language_host.py")
     if pulumi.is_symlink() or not pulumi.exists() or pulumi.stat().st_mtime != source.stat().st_mtime:
-        say("This Pulumi has no Python language host, so it gets the stand-in tools/language_host.py")
+        say("Installing Pulumi in .venv, with tools/language_host.py as a stand-in for its Python language host")
         shutil.copy2(source, partial)
         partial.replace(pulumi)
 

@@ -10,7 +10,6 @@
 
 import os
 import re
-import shlex
 import signal
 import subprocess
 import sys
@@ -25,13 +24,6 @@ COMMAND = re.compile(r"^\$ (?P<command>.*)\n(?P<shown>(?:(?!\$ ).*\n)*)", re.MUL
 FAILURE = re.compile(r"^(Refused: |Drift in |\s*error\b)", re.MULTILINE)
 CTRL_C_TWICE = "^C^C\n"
 
-# The environment that runs the tests stands in for a new one, which would need the network.
-STAND_INS = {
-    "python3 -m venv .venv && .venv/bin/pip install --quiet -r requirements.txt": shlex.join(
-        ["ln", "-s", sys.prefix, ".venv"]
-    ),
-    ". .venv/bin/activate": "test -e .venv/bin/python",
-}
 VARIABLES = {
     "PATH": os.pathsep.join((os.path.dirname(sys.executable), os.environ["PATH"])),
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -88,7 +80,7 @@ class Reader:
             self.folder /= command.removeprefix("cd ")
             return
         is_interrupted = shown.endswith(CTRL_C_TWICE)
-        status, printed = self.run(STAND_INS.get(command, command), is_interrupted)
+        status, printed = self.run(command, is_interrupted)
         message = f"$ {command}\nThe page shows:\n{shown}\nIt exited with {status}, and printed:\n{printed}"
         assert is_shown_by(shown.removesuffix(CTRL_C_TWICE), printed), message
         assert bool(status) == (is_interrupted or bool(FAILURE.search(shown))), message
