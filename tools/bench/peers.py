@@ -86,7 +86,8 @@ def checkov() -> list[str]:
 
     folder = cached(f"checkov-{CHECKOV_VERSION}", fill)
     flags = ("--framework", "terraform", "--skip-download", "--quiet", "--compact")
-    return ["env", f"PYTHONPATH={folder}", sys.executable, "-S", str(folder / "bin" / "checkov"), *flags]
+    variables = (f"PYTHONPATH={folder}", "HCL_PARSE_TIMEOUT_SEC=600")  # It would give up on a large file after 10 s.
+    return ["env", *variables, sys.executable, "-S", str(folder / "bin" / "checkov"), *flags]
 
 
 def conftest() -> str:
