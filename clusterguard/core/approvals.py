@@ -131,20 +131,20 @@ def allows_replacing(action: Action, old: Resource) -> bool:
         return False
     if action.created:
         return action.created == old.recorded.created
-    return _first_met(action, old) == old.recorded.created
+    return _approved_instance(action, old) == old.recorded.created
 
 
-def meetings(approvals: Iterable[Approval], old: Resource | None) -> dict[str, str]:
-    """What an update records in `Recorded.first_met`, given the approvals that name the resource."""
+def instances_to_record(approvals: Iterable[Approval], old: Resource | None) -> dict[str, str]:
+    """What an update records in `Recorded.approved_instances`, given the approvals that name the resource."""
     actions = [each.action for each in approvals if isinstance(each.action, Replace) and not each.action.created]
-    return {action.fingerprint: _first_met(action, old) for action in actions}
+    return {action.fingerprint: _approved_instance(action, old) for action in actions}
 
 
-def _first_met(action: Replace, old: Resource | None) -> str:
+def _approved_instance(action: Replace, old: Resource | None) -> str:
     """The `created` of the only instance that an approval with no `created` of its own is good for."""
     if not (old and old.recorded):
         return _BEFORE_IT_EXISTED
-    return old.recorded.first_met.get(action.fingerprint, old.recorded.created)
+    return old.recorded.approved_instances.get(action.fingerprint, old.recorded.created)
 
 
 def is_same_value(kind: Kind, one: Any, other: Any) -> bool:

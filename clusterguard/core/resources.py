@@ -83,8 +83,11 @@ class Recorded(NamedTuple):
     """The URNs that each input came from."""
     created: str = ""
     """When it was made. A named resource keeps its id when it is replaced, but not this."""
-    first_met: Mapping[str, str] = _NOTHING
-    """By the fingerprint of each `replace` approval of the last update, the `created` that it first met."""
+    approved_instances: Mapping[str, str] = _NOTHING
+    """For each `replace` approval at the last update, the `created` of the one instance that it is good for.
+
+    The key is the approval's `Replace.fingerprint`.
+    """
     import_id: str = ""
     field_manager: str = ""
     """The name under which the Kubernetes provider applies it."""

@@ -45,14 +45,16 @@ class Hooks:
         self._watchers: list[asyncio.Future[None]] = []
         self._unexpected: list[str] = []
 
-    def binding(self, *, stops_delete: bool, is_ours: bool, first_met: Mapping[str, str]) -> pulumi.ResourceHookBinding:
+    def binding(
+        self, *, stops_delete: bool, is_ours: bool, approved_instances: Mapping[str, str]
+    ) -> pulumi.ResourceHookBinding:
         """Any delete hook in the state makes a plain `pulumi destroy` refuse before it deletes anything.
 
-        `first_met` is written into the names of create hooks that do nothing. Those are the one record that changes in
-        the same step as the resource, and they let a later run tell that a `replace` approval has been used.
+        `approved_instances` is written into the names of create hooks that do nothing. Those are the one record that
+        changes in the same step as the resource, and they let a later run tell that a `replace` approval has been used.
         """
         before_create: list[pulumi.ResourceHook | pulumi.ResourceHookFunction] = [self._create]
-        for fingerprint, created in first_met.items():
+        for fingerprint, created in approved_instances.items():
             name = f"{APPROVED_HOOK}{fingerprint}-{created}"
             if name not in self._approved:
                 self._approved[name] = pulumi.ResourceHook(name, lambda args: None)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import pulumi
 
-from clusterguard.core.approvals import Approval, meetings
+from clusterguard.core.approvals import Approval, instances_to_record
 from clusterguard.core.destruction import deletes_first
 from clusterguard.core.kinds import Role
 from clusterguard.core.operations import Operation
@@ -62,9 +62,11 @@ class Transformation:
         guard, resource = self._guard, registration.judged
         old = guard.judge.deployed_self(resource) if resource else None
         is_ours = bool(resource and resource.entry)
-        first_met = meetings(self._approvals_of(registration), old)
+        approved_instances = instances_to_record(self._approvals_of(registration), old)
         options = pulumi.ResourceOptions(
-            hooks=guard.hooks.binding(stops_delete=stops_delete, is_ours=is_ours, first_met=first_met),
+            hooks=guard.hooks.binding(
+                stops_delete=stops_delete, is_ours=is_ours, approved_instances=approved_instances
+            ),
             delete_before_replace=self._deletes_first(resource, old),
         )
         if registration.resource:  # A remote component's children come too late to wait for the program's last line.

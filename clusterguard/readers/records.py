@@ -26,7 +26,7 @@ PROTECTION_HOOK = "clusterguard"
 DELETE_HOOK = "clusterguard-delete"
 """The delete hook of a program's own resources."""
 APPROVED_HOOK = "clusterguard-approved-"
-"""How the name of a create hook begins that records an item of `Recorded.first_met`, as KEY-VALUE."""
+"""A create hook named with this and FINGERPRINT-CREATED records one item of `Recorded.approved_instances`."""
 
 _BY_COMPONENT = {platform.component: platform for platform in PLATFORMS}
 _BY_MEMBER_COMPONENT = {each.member_section.component: each for each in PLATFORMS if each.member_section}
@@ -151,11 +151,11 @@ class Records:
 
 
 def _recorded(record: Record) -> Recorded:
-    first_met = {}
+    approved_instances = {}
     for hook in record.resource_hooks.get("BeforeCreate", ()):
         if hook.startswith(APPROVED_HOOK):
             fingerprint, _, created = hook.removeprefix(APPROVED_HOOK).partition("-")
-            first_met[fingerprint] = created
+            approved_instances[fingerprint] = created
     return Recorded(
         urn=record.urn,
         logical_name=Urn.parse(record.urn).name,
@@ -163,7 +163,7 @@ def _recorded(record: Record) -> Recorded:
         parent=record.parent,
         dependencies=record.property_dependencies,
         created=record.created,
-        first_met=first_met,
+        approved_instances=approved_instances,
         import_id=record.import_id,
         field_manager=str(record.outputs.get("__fieldManager", "")),
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from clusterguard.core.admit import Scope
-from clusterguard.core.approvals import Add, Claim, Edit, Remove, Replace, is_same_value, meetings
+from clusterguard.core.approvals import Add, Claim, Edit, Remove, Replace, instances_to_record, is_same_value
 from clusterguard.core.destruction import blocked_destroy, deletes_first
 from clusterguard.core.findings import ERROR, WARNING, Finding, Place
 from clusterguard.core.graph import Deployed
@@ -270,7 +270,7 @@ def test_a_replace_approval_is_good_for_one_instance_and_yields_to_protection():
     def after_an_update(approved, old):
         """The instance that was created on Monday, by an update from `old` that had this approval."""
         web = cluster(id="web")
-        return [replace(web, recorded=web.recorded._replace(first_met=meetings([approved], old)))]
+        return [replace(web, recorded=web.recorded._replace(approved_instances=instances_to_record([approved], old)))]
 
     standing, announced = approval(WEB, Replace("web")), frozenset({cluster().key})
     monday = cluster(id="web")
