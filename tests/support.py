@@ -1,6 +1,5 @@
 """Sound inputs that each test alters in one way."""
 
-import copy
 import re
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import yaml
 
 from clusterguard.readers.scalars import pulumi_scalar
 from clusterguard.readers.yaml import YamlFile
-from clusterguard.readers.yaml_writer import dump
+from clusterguard.readers.yaml_writer import Dumper
 
 ROOT = Path(__file__).parent.parent
 SUITES = {
@@ -25,9 +24,25 @@ GENERAL, BATCH = f"{WEB}/nodePools/general", f"{WEB}/nodePools/batch"
 APPROVALS, WAIVERS = "clusterguard:approvals", "clusterguard:waivers"
 
 
+class QuickDumper(yaml.CSafeDumper):
+    """Quotes as the product's writer does, with libyaml's emitter, which is several times faster."""
+
+    yaml_representers = Dumper.yaml_representers
+    ignore_aliases = Dumper.ignore_aliases
+
+
+def unshared(data):
+    """A deep copy in which no two places hold the same object, as they do under a YAML alias."""
+    if isinstance(data, dict):
+        return {key: unshared(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [unshared(each) for each in data]
+    return data
+
+
 def edited(data, edits):
     """A copy with each `a/b/0/c` set, or removed if its value is None. `-` appends, and ~1 is a slash."""
-    data = yaml.load(dump([data]), yaml.CSafeLoader)
+    data = unshared(data)
     for pointer, value in (edits or {}).items():
         *parents, last = (step.replace("~1", "/") for step in pointer.split("/"))
         holder = data
@@ -35,11 +50,11 @@ def edited(data, edits):
             holder = holder[int(step)] if isinstance(holder, list) else holder.setdefault(step, {})
         if isinstance(holder, list):
             position = len(holder) if last == "-" else int(last)
-            holder[position : position + 1] = [] if value is None else [copy.deepcopy(value)]
+            holder[position : position + 1] = [] if value is None else [unshared(value)]
         elif value is None:
             del holder[last]
         else:
-            holder[last] = copy.deepcopy(value)
+            holder[last] = unshared(value)
     return data
 
 
@@ -84,8 +99,9 @@ def approval(path, **change):
 def write(path, content):
     """`content` is bytes, text or a list of documents."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    text = dump(content) if isinstance(content, list) else content
-    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    if isinstance(content, list):
+        content = yaml.dump_all(content, Dumper=QuickDumper, allow_unicode=True, sort_keys=False)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
 
 

@@ -8,7 +8,7 @@ import yaml
 from clusterguard.readers.scalars import kubernetes_scalar, pulumi_scalar
 
 
-class _Dumper(yaml.SafeDumper):
+class Dumper(yaml.SafeDumper):
     """Also quotes the text that Go would take for something else, such as `1e3` and `y`."""
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
@@ -19,8 +19,8 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
-_Dumper.add_representer(str, _Dumper.represent_str)
+Dumper.add_representer(str, Dumper.represent_str)
 
 
 def dump(documents: Iterable[Any]) -> str:
-    return yaml.dump_all(documents, Dumper=_Dumper, allow_unicode=True, sort_keys=False)
+    return yaml.dump_all(documents, Dumper=Dumper, allow_unicode=True, sort_keys=False)

@@ -83,3 +83,7 @@ def test_durations_and_quantities_are_measured_as_go_does():
         *(2048, 0.5, 1000, 1e18, 7),
         *[None] * 3,
     ]
+
+
+def test_a_quantity_without_digits_is_zero_as_in_kubernetes():
+    assert [amount(each) for each in ("Gi", "m", "+", ".", "-.")] == [0] * 5

@@ -4,13 +4,10 @@ Each tests/data/upstream/NAME.yaml is a suite. NAME.left-out.txt beside it lists
 each line as `ID: why`. One that is caught after all fails, so that the list stays true.
 """
 
-import copy
-import json
-
 import pytest
 import yaml
 
-from tests.support import ROOT
+from tests.support import ROOT, unshared
 
 FOLDER = ROOT / "tests" / "data" / "upstream"
 SUITES = {path.stem: yaml.load(path.read_text(), yaml.CSafeLoader) for path in sorted(FOLDER.glob("*.yaml"))}
@@ -44,9 +41,9 @@ def edit(documents, pointer, value):
 
 
 def side(suite, case, name):
-    documents = json.loads(json.dumps(SUITES[suite]["base"]))
+    documents = unshared(SUITES[suite]["base"])
     for pointer, value in (*(case.get("both") or {}).items(), *(case.get(name) or {}).items()):
-        edit(documents, pointer, copy.deepcopy(value))
+        edit(documents, pointer, unshared(value))
     return documents
 
 
