@@ -11,14 +11,24 @@ import yaml
 from clusterguard.readers.yaml_writer import dump
 from clusterguard.sandbox.cloud import Cloud
 from clusterguard.sandbox.workspace import environment
-from tests.support import ROOT, config, write
+from tests.support import GENERAL, ROOT, WEB, config, write
 
 CLUSTER, POOL = "gcp:container/cluster:Cluster", "gcp:container/nodePool:NodePool"
+OUR_PROGRAM = (ROOT / "__main__.py").read_text()
+
+# Importing the SDK's compute module takes a third of a command's time, so only tests that need a network make one.
+EXISTING_NETWORK = {f"{WEB}/network": "shared", f"{WEB}/subnetwork": "shared", f"{WEB}/nodeCidr": None}
+NAMED = {f"{GENERAL}/name": "general"}
 
 
 def gke(*edits):
     """The config that the `deployed` fixture has, edited."""
     return config({"clusterguard:keypairs": None}, *edits)
+
+
+def pools(*edits):
+    """The config that the `two_pools` fixture has, edited."""
+    return gke(EXISTING_NETWORK, *edits)
 
 
 def output_of(result, fails):
@@ -46,13 +56,12 @@ class Project:
         self.stack_file = folder / "Pulumi.test.yaml"
         self.cloud = Cloud(folder / ".sandbox" / "cloud")
         write(folder / "Pulumi.yaml", "name: shop\nruntime: python\n")
-        self.program((ROOT / "__main__.py").read_text())
+        self.program(OUR_PROGRAM)
 
-    def copy(self, folder, program=None):
+    def copy(self, folder):
         """The same deployed stack in another folder, with an empty journal."""
-        source = program or (self.folder / "__main__.py").read_text()
         project = Project(shutil.copytree(self.folder, folder))
-        project.program(source)
+        project.program((self.folder / "__main__.py").read_text())
         project.journal()
         return project
 

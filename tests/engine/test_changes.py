@@ -2,7 +2,7 @@
 
 import json
 
-from tests.engine.project import POOL, gke, pasted
+from tests.engine.project import POOL, pasted, pools
 from tests.support import APPROVALS, BATCH, GENERAL, ROOT, write
 
 PROJECT = """name: shop
@@ -28,20 +28,20 @@ gcp.container.NodePool("pool", cluster=web.id, node_count=1)
 """
 
 
-def test_a_preview_shows_what_its_diff_cannot_and_a_stack_inherits_only_if_it_says_so(deployed):
-    write(deployed.folder / "Pulumi.yaml", PROJECT)
-    output = deployed.up(gke({f"{GENERAL}/autoscaling/maxNodeCount": 1}))
+def test_a_preview_shows_what_its_diff_cannot_and_a_stack_inherits_only_if_it_says_so(two_pools):
+    write(two_pools.folder / "Pulumi.yaml", PROJECT)
+    output = two_pools.up(pools({f"{GENERAL}/autoscaling/maxNodeCount": 1}))
     assert "1 pool loses capacity, 2 pools recreate their nodes" in output
     assert "4 -> 1  (at most 12 nodes -> 3)" in output
     assert output.count("lose-capacity") == 1
 
-    refusal = deployed.preview(gke({"clusterguard:defaults": LABELS}), fails=True)
+    refusal = two_pools.preview(pools({"clusterguard:defaults": LABELS}), fails=True)
     assert "[shared-settings-hidden]" in refusal
 
     edits = {"clusterguard:defaults": LABELS | {"inherit": True}, f"{BATCH}/nodeConfig/spot": False}
-    approvals = pasted(deployed.preview(gke(edits), fails=True))
-    deployed.up(gke(edits, {APPROVALS: approvals}))
-    node_config = deployed.resource(POOL, "web-batch")["inputs"]["nodeConfig"]
+    approvals = pasted(two_pools.preview(pools(edits), fails=True))
+    two_pools.up(pools(edits, {APPROVALS: approvals}))
+    node_config = two_pools.resource(POOL, "web-batch")["inputs"]["nodeConfig"]
     assert (node_config["diskSizeGb"], node_config["labels"]["tier"], node_config["spot"]) == (50, "gold", False)
 
 

@@ -19,6 +19,8 @@ web = GkeCluster(
     "web",
     pulumi.ResourceOptions(providers=[gcp.Provider("explicit", project="elsewhere")]),
     location="europe-west1",
+    network="shared",
+    subnetwork="shared",
     description=seed.email.apply(lambda email: "new" if email.startswith("other") else "old"),
     resource_labels={{"snake_key": "kept"}},
     release_channel=gcp.container.ClusterReleaseChannelArgs(channel=config.get("channel") or "STABLE"),
@@ -63,7 +65,7 @@ def attempt(location, state):
     def program():
         if state:
             use_state(state)
-        GkeCluster("web", project="fjord", location=location)
+        GkeCluster("web", project="fjord", location=location, network="shared", subnetwork="shared")
     try:
         stack.up(program=program)
         print("admitted")
@@ -96,7 +98,8 @@ def test_secure_values_stay_encrypted_and_frozen(project):
         assert "MARKED" not in result.stdout + result.stderr
         return result
 
-    project.configure(BASE | {"clusterguard:gkeClusters": {"web": {"location": "europe-west1"}}})
+    web = {"location": "europe-west1", "network": "shared", "subnetwork": "shared"}
+    project.configure(BASE | {"clusterguard:gkeClusters": {"web": web}})
     pulumi("stack", "init", "test")
     secret = ("config", "set", "--secret", "--path", "clusterguard:gkeClusters.web.description")
     pulumi(*secret, 'MARKED "one"')

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.engine.project import CLUSTER, POOL, gke
+from tests.engine.project import CLUSTER, NAMED, POOL, gke, pools
 from tests.support import APPROVALS, BATCH, GENERAL, ROOT, WEB, approval, edited, example, write
 
 MOVED = {f"{WEB}/location": "europe-west4"}
@@ -48,40 +48,37 @@ def test_a_location_edit_is_refused_and_a_safe_edit_beside_it_is_not_applied(dep
     assert comparable(deployed.resources()) == comparable(before)
 
 
-def test_removals_are_refused_and_an_approved_pool_goes_in_one_up(deployed):
-    for config in (gke({BATCH: None}), gke({WEB: None}), {}):
-        assert "resource-removed" in deployed.up(config, fails=True)
-    assert deployed.journal() == []
-    deployed.up(gke({BATCH: None, APPROVALS: [approval("gkeClusters.web.nodePools.batch", remove=True)]}))
-    assert deployed.journal() == ["delete NodePool"]
+def test_removals_are_refused_and_an_approved_pool_goes_in_one_up(two_pools):
+    for config in (pools({BATCH: None}), pools({WEB: None}), {}):
+        assert "resource-removed" in two_pools.up(config, fails=True)
+    assert two_pools.journal() == []
+    two_pools.up(pools({BATCH: None, APPROVALS: [approval("gkeClusters.web.nodePools.batch", remove=True)]}))
+    assert two_pools.journal() == ["delete NodePool"]
 
 
-def test_an_approved_replacement_comes_up_first_and_a_failed_one_is_refused_again(deployed):
-    deployed.faults(fail=["create NodePool"])
-    deployed.up(gke(SPOT, SPOT_APPROVED), fails=True)
-    deployed.faults()
-    assert "gke-field-replaces" in deployed.up(gke(SPOT), fails=True)
-    deployed.up(gke(SPOT, SPOT_APPROVED))
-    assert deployed.journal() == ["create NodePool", "delete NodePool"]
+def test_an_approved_replacement_comes_up_first_and_a_failed_one_is_refused_again(two_pools):
+    two_pools.faults(fail=["create NodePool"])
+    two_pools.up(pools(SPOT, SPOT_APPROVED), fails=True)
+    two_pools.faults()
+    assert "gke-field-replaces" in two_pools.up(pools(SPOT), fails=True)
+    two_pools.up(pools(SPOT, SPOT_APPROVED))
+    assert two_pools.journal() == ["create NodePool", "delete NodePool"]
 
 
-def test_an_old_copy_that_could_not_be_deleted_goes_with_the_next_up(deployed):
-    deployed.faults(fail=["delete NodePool"])
-    deployed.up(gke(SPOT, SPOT_APPROVED), fails=True)
-    deployed.faults()
-    assert "update-unfinished" in deployed.up(gke(SPOT))
-    assert deployed.journal() == ["create NodePool", "delete NodePool"]
+def test_an_old_copy_that_could_not_be_deleted_goes_with_the_next_up(two_pools):
+    two_pools.faults(fail=["delete NodePool"])
+    two_pools.up(pools(SPOT, SPOT_APPROVED), fails=True)
+    two_pools.faults()
+    assert "update-unfinished" in two_pools.up(pools(SPOT))
+    assert two_pools.journal() == ["create NodePool", "delete NodePool"]
 
 
-def test_a_named_pool_is_deleted_first_with_a_warning_and_is_not_frozen_while_gone(project):
-    named = {f"{GENERAL}/name": "general", BATCH: None}
-    project.up(gke(named))
-    project.journal()
-    project.faults(fail=["create NodePool"])
-    assert "gke-named-pool-outage" in project.up(gke(named, SPOT, SPOT_APPROVED), fails=True)
-    project.faults()
-    project.up(gke(named, SPOT))
-    assert project.journal() == ["delete NodePool", "create NodePool"]
+def test_a_named_pool_is_deleted_first_with_a_warning_and_is_not_frozen_while_gone(named_pool):
+    named_pool.faults(fail=["create NodePool"])
+    assert "gke-named-pool-outage" in named_pool.up(pools(NAMED, SPOT, SPOT_APPROVED), fails=True)
+    named_pool.faults()
+    named_pool.up(pools(NAMED, SPOT))
+    assert named_pool.journal() == ["delete NodePool", "create NodePool"]
 
 
 def test_an_approved_move_rebuilds_the_cluster_once_protection_is_lifted(deployed):
@@ -121,12 +118,12 @@ def test_renaming_keys_changes_nothing_in_the_cloud(deployed):
     deployed.preview(None, "--expect-no-changes")
 
 
-def test_options_reach_the_engine(deployed):
+def test_options_reach_the_engine(two_pools):
     options = {"ignoreChanges": ["nodeConfig.spot"], "retainOnDelete": True, "customTimeouts": {"create": "1h"}}
-    deployed.up(gke({f"{BATCH}/options": options, f"{BATCH}/nodeConfig/spot": False}))
-    assert deployed.resource(POOL, "web-batch")["customTimeouts"]["create"] == 3600
-    deployed.up(gke({BATCH: None}))
-    assert deployed.journal() == []
+    two_pools.up(pools({f"{BATCH}/options": options, f"{BATCH}/nodeConfig/spot": False}))
+    assert two_pools.resource(POOL, "web-batch")["customTimeouts"]["create"] == 3600
+    two_pools.up(pools({BATCH: None}))
+    assert two_pools.journal() == []
 
 
 ODD_SCALARS = """\

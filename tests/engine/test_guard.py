@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engine.project import POOL, Project, assert_refused_cleanly, pasted
+from tests.engine.project import POOL, assert_refused_cleanly, pasted
 from tests.support import APPROVALS, WAIVERS
 
 BASE = {"gcp:project": "fjord"}
@@ -15,37 +15,36 @@ import pulumi_gcp as gcp
 from clusterguard import guard
 
 {CALL}
-network = gcp.compute.Network("main", name="main")
 web = gcp.container.Cluster(
     "web",
     name="web",
     location="europe-west1",
-    network=network.id,
+    network="shared",
     initial_node_count=1,
     remove_default_node_pool=True,
     master_authorized_networks_config={{}},
 )
 {POOL_LINE}
 {BUCKET_LINE}
-gcp.compute.Firewall("open", name="open", network=network.id)
+gcp.serviceaccount.Account("unrelated", account_id="unrelated")
 """
+WITH_NETWORK = PROGRAM.replace('network="shared"', 'network=gcp.compute.Network("main", name="main").id')
 
 
-@pytest.fixture(scope="module")
-def _unguarded(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("unguarded"))
-    project.program(PROGRAM.replace(CALL, ""))
-    project.up(BASE)
+def newly_guarded(deploy, program):
+    """A stack that was deployed without the line, and a program that now has it."""
+    project = deploy(BASE, program.replace(CALL, ""))
+    project.program(program)
     return project
 
 
 @pytest.fixture
-def plain(_unguarded, tmp_path):
-    """A stack that was deployed without the line, and a program that now has it."""
-    return _unguarded.copy(tmp_path / "project", PROGRAM)
+def plain(deploy):
+    return newly_guarded(deploy, PROGRAM)
 
 
-def test_adding_the_line_changes_nothing_then_stops_a_destroy_and_can_be_undone(plain):
+def test_adding_the_line_changes_nothing_then_stops_a_destroy_and_can_be_undone(deploy):
+    plain = newly_guarded(deploy, WITH_NETWORK)
     output = plain.preview(None, "--expect-no-changes")
     assert output.partition("Diagnostics:")[2].count("clusterguard\n") == 1
     plain.up(None, "--expect-no-changes")
@@ -63,14 +62,14 @@ def test_adding_the_line_changes_nothing_then_stops_a_destroy_and_can_be_undone(
 def test_removals_are_refused_in_the_run_that_adds_the_line_and_go_once_approved(plain):
     plain.edit(POOL_LINE, "")
     plain.edit(BUCKET_LINE, "")
-    plain.edit("gcp.compute.Firewall(", "# gcp.compute.Firewall(")
+    plain.edit("gcp.serviceaccount.Account(", "# gcp.serviceaccount.Account(")
     targeted = ("--refresh", "--target", plain.resource(POOL, "general")["urn"])
     for flags in (targeted, ("--refresh",), ()):
         output = plain.up(None, *flags, fails=True)
         assert_refused_cleanly(output, "which deletes the pool")
     assert plain.journal() == []
     plain.up(BASE | {APPROVALS: pasted(output)})
-    assert sorted(plain.journal()) == ["delete Bucket", "delete Firewall", "delete NodePool"]
+    assert sorted(plain.journal()) == ["delete Account", "delete Bucket", "delete NodePool"]
 
 
 def test_a_replace_approval_is_not_good_for_a_resource_that_was_made_after_it(plain):
@@ -128,7 +127,7 @@ guard()
 import pulumi_gcp as gcp
 from clusterguard.components import GkeCluster
 
-web = GkeCluster("web", location="europe-west1")
+web = GkeCluster("web", location="europe-west1", network="shared", subnetwork="shared")
 {POOL_LINE}
 """)
     assert "NodePool/general" in project.up(BASE)

@@ -4,11 +4,10 @@ import json
 
 import pytest
 
-from tests.engine.project import POOL, assert_refused_cleanly, pasted
-from tests.support import APPROVALS, ROOT, write
+from tests.engine.project import OUR_PROGRAM, POOL, assert_refused_cleanly, pasted
+from tests.support import APPROVALS, write
 
 BASE = {"gcp:project": "fjord"}
-OURS = (ROOT / "__main__.py").read_text()
 COMPONENTS = """
 import pulumi
 import pulumi_gcp as gcp
@@ -31,11 +30,8 @@ TOKEN = "clusterguard:gkeClusters.web.nodePools.a.nodeConfig.metadata.token"
 
 
 @pytest.fixture
-def components(project):
-    project.program(COMPONENTS)
-    project.up(BASE)
-    project.journal()
-    return project
+def components(deploy):
+    return deploy(BASE, COMPONENTS)
 
 
 def test_a_component_moves_to_another_parent_and_back_even_past_a_failure(components):
@@ -72,7 +68,7 @@ def test_adopting_in_any_stack_writes_nothing_and_shows_and_stores_no_secret(pro
     config = project.clusterguard("adopt", write(project.folder / "plain.json", project.bare("stack", "export")))
     project.journal()
 
-    project.program(OURS)
+    project.program(OUR_PROGRAM)
     if stack != "plain":
         project.bare("stack", "init", stack)
     stack_file = project.folder / f"Pulumi.{stack}.yaml"

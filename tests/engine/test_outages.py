@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engine.project import assert_refused_cleanly, gke, pasted
+from tests.engine.project import assert_refused_cleanly, pasted, pools
 from tests.support import APPROVALS, BATCH, GENERAL, ROOT
 
 BASE = {"gcp:project": "fjord"}
@@ -11,7 +11,7 @@ COMPONENTS = """
 import pulumi
 from clusterguard.components import GkeCluster, NodePool
 
-web = GkeCluster("web", location="europe-west1")
+web = GkeCluster("web", location="europe-west1", network="shared", subnetwork="shared")
 for name, size in pulumi.Config().require_object("sizes").items():
     pool = NodePool(name, cluster=web, node_count=size)
 if pulumi.Config().get_bool("waits"):
@@ -35,18 +35,17 @@ def sizes(**by_pool):
     return BASE | {"shop:sizes": by_pool}
 
 
-def test_the_config_is_refused_until_the_printed_approvals_are_pasted(deployed):
-    output = deployed.up(gke(PARKED), fails=True)
+def test_the_config_is_refused_until_the_printed_approvals_are_pasted(two_pools):
+    output = two_pools.up(pools(PARKED), fails=True)
     assert_refused_cleanly(output, "batch.nodeCount [gke-no-pool-left]")
-    assert deployed.journal() == []
-    assert "approval-spent" not in deployed.up(gke(PARKED, {APPROVALS: pasted(output)}))
-    assert deployed.journal() == ["update NodePool"] * 2
+    assert two_pools.journal() == []
+    assert "approval-spent" not in two_pools.up(pools(PARKED, {APPROVALS: pasted(output)}))
+    assert two_pools.journal() == ["update NodePool"] * 2
 
 
 @pytest.mark.parametrize("program", [COMPONENTS, PLAIN], ids=["components", "plain"])
-def test_a_pool_that_is_declared_later_takes_over(project, program):
-    project.program(program)
-    project.up(sizes(a=1))
+def test_a_pool_that_is_declared_later_takes_over(deploy, program):
+    project = deploy(sizes(a=1), program)
     project.up(sizes(a=0, b=1))
     project.up(sizes(a=1, b=0))
     project.journal()
@@ -56,10 +55,8 @@ def test_a_pool_that_is_declared_later_takes_over(project, program):
     assert "approval-spent" not in project.up(sizes(a=0, b=0) | {APPROVALS: pasted(output)})
 
 
-def test_a_pool_is_stopped_if_the_program_waits_for_it_before_declaring_another(project):
-    project.program(COMPONENTS)
-    project.up(sizes(a=1))
-    project.journal()
+def test_a_pool_is_stopped_if_the_program_waits_for_it_before_declaring_another(deploy):
+    project = deploy(sizes(a=1), COMPONENTS)
     assert "[gke-no-pool-left]" in project.up(sizes(a=0) | {"shop:waits": True}, fails=True)
     assert project.journal() == []
 

@@ -21,14 +21,15 @@ get = pulumi.Config().get
 provider = gcp.Provider("explicit", project=get("project") or "fjord")
 options = pulumi.ResourceOptions(provider=provider)
 gcp.serviceaccount.Account("unrelated", options, account_id=get("account") or "unrelated")
-subnet = gcp.compute.Subnetwork(
-    "nodes", options, network="a", region="europe-west1", ip_cidr_range=get("range") or "10.0.0.0/20"
-)
+subnetwork = "projects/fjord/regions/europe-west1/subnetworks/nodes"
+if get("range"):
+    settings = {"network": "a", "region": "europe-west1", "ip_cidr_range": get("range")}
+    subnetwork = gcp.compute.Subnetwork("nodes", options, **settings).id
 cluster = gcp.container.Cluster(
     get("key") or "web",
     pulumi.ResourceOptions(provider=provider, aliases=[pulumi.Alias(name="web")], ignore_changes=["enableTpu"]),
     name="web",
-    subnetwork=subnet.id,
+    subnetwork=subnetwork,
     location=get("location") or "europe-west1",
     description=pulumi.Output.secret(get("description") or "MARKED-old"),
     enable_tpu=bool(get("tpu")),
@@ -85,7 +86,8 @@ def test_another_project_on_an_explicit_provider_is_refused(plain):
     assert "splits over two projects" in plain.preview({"project": "other"}, *IMMUTABILITY, fails=True)
 
 
-def test_a_subnets_replacement_counts_the_cluster_and_pools_that_go_with_it(plain):
+def test_a_subnets_replacement_counts_the_cluster_and_pools_that_go_with_it(deploy):
+    plain = deploy({"range": "10.0.0.0/20"}, PLAIN)
     output = plain.up({"range": "10.1.0.0/20"}, *IMMUTABILITY, fails=True)
     assert "replaces the subnet, the cluster and its 1 pool" in output
     assert plain.journal() == []

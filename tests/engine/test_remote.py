@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.engine.project import POOL, Project, assert_refused_cleanly, pasted
+from tests.engine.project import POOL, assert_refused_cleanly, pasted
 from tests.support import APPROVALS, write
 
 BASE = {"gcp:project": "fjord"}
@@ -55,22 +55,14 @@ pulumi.ComponentResource("platform:index:Cluster", "web", inputs, remote=True)
 """
 
 
-@pytest.fixture(scope="module")
-def _unguarded(tmp_path_factory):
-    plugins = tmp_path_factory.mktemp("plugins")
-    write(plugins / "pulumi-resource-platform", PLUGIN).chmod(0o755)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PATH", str(plugins), prepend=os.pathsep)
-        project = Project(tmp_path_factory.mktemp("unguarded"))
-        project.program(PROGRAM.replace(CALL, ""))
-        project.up(BASE)
-        yield project
-
-
 @pytest.fixture
-def remote(_unguarded, tmp_path):
+def remote(deploy, tmp_path, monkeypatch):
     """A stack that was deployed without the line, and a program that now has it."""
-    return _unguarded.copy(tmp_path / "project", PROGRAM)
+    write(tmp_path / "plugins" / "pulumi-resource-platform", PLUGIN).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "plugins"), prepend=os.pathsep)
+    project = deploy(BASE, PROGRAM.replace(CALL, ""))
+    project.program(PROGRAM)
+    return project
 
 
 def test_an_edit_that_replaces_a_child_is_refused_in_the_run_that_adds_the_line_until_it_is_approved(remote):

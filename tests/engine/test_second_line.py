@@ -2,7 +2,7 @@
 
 import json
 
-from tests.engine.project import CLUSTER, POOL, assert_refused_cleanly, gke, pasted
+from tests.engine.project import CLUSTER, NAMED, POOL, assert_refused_cleanly, gke, pasted, pools
 from tests.support import APPROVALS, GENERAL, WEB, approval, write
 
 SUBNET = "gcp:compute/subnetwork:Subnetwork"
@@ -23,54 +23,48 @@ def test_replace_is_stopped_on_a_pool_and_a_subnet_until_it_is_approved(deployed
     assert deployed.journal() == ["create NodePool", "delete NodePool"]
 
 
-def test_a_replacement_that_only_the_provider_knows_of_is_stopped_even_for_a_named_pool(project):
-    named = {f"{GENERAL}/name": "general", f"{WEB}/deletionProtection": False}
-    project.up(gke(named))
-    project.journal()
+def test_a_replacement_that_only_the_provider_knows_of_is_stopped_even_for_a_named_pool(deploy):
+    named = NAMED | {f"{WEB}/deletionProtection": False}
+    project = deploy(pools(named))
     project.faults(replace=["nodeConfig.labels"])
     assert "[provider-replaces]" in project.preview(
-        gke(named, {f"{GENERAL}/nodeConfig/labels": {"a": "b"}}), fails=True
+        pools(named, {f"{GENERAL}/nodeConfig/labels": {"a": "b"}}), fails=True
     )
     assert "[provider-replaces]" in project.up(fails=True)
     assert project.journal() == []
 
 
-def test_drift_that_would_replace_a_pool_is_stopped_and_the_printed_approval_outlasts_the_refresh(deployed):
-    pool = deployed.cloud.get(POOL, deployed.resource(POOL, "web-batch")["id"])
-    deployed.cloud.put(POOL, pool["id"], pool | {"nodeConfig": pool["nodeConfig"] | {"spot": False}})
-    output = deployed.up(None, "--refresh", fails=True)
+def test_drift_that_would_replace_a_pool_is_stopped_and_the_printed_approval_outlasts_the_refresh(two_pools):
+    pool = two_pools.cloud.get(POOL, two_pools.resource(POOL, "web-batch")["id"])
+    two_pools.cloud.put(POOL, pool["id"], pool | {"nodeConfig": pool["nodeConfig"] | {"spot": False}})
+    output = two_pools.up(None, "--refresh", fails=True)
     assert "[provider-replaces]" in output
-    assert deployed.journal() == []
-    deployed.up(gke({APPROVALS: pasted(output)}))
-    assert deployed.journal() == ["create NodePool", "delete NodePool"]
+    assert two_pools.journal() == []
+    two_pools.up(pools({APPROVALS: pasted(output)}))
+    assert two_pools.journal() == ["create NodePool", "delete NodePool"]
 
 
-def test_a_replace_approval_of_a_named_pool_is_good_once_and_never_for_a_destroy(project):
-    named = {f"{GENERAL}/name": "general"}
-    project.up(gke(named))
-    pool = project.resource(POOL, "web-general")
-    project.configure(gke(named, {APPROVALS: [approval("gkeClusters.web.nodePools.general", replace=pool["id"])]}))
-    project.journal()
-    project.destroy("--run-program", fails=True)
-    assert project.journal() == []
-    project.up(None, "--replace", pool["urn"])
-    assert project.journal() == ["delete NodePool", "create NodePool"]
-    assert "[provider-replaces]" in project.up(None, "--replace", pool["urn"], fails=True)
-    assert project.journal() == []
+def test_a_replace_approval_of_a_named_pool_is_good_once_and_never_for_a_destroy(named_pool):
+    pool = named_pool.resource(POOL, "web-general")
+    named_pool.configure(pools(NAMED, {APPROVALS: [approval("gkeClusters.web.nodePools.general", replace=pool["id"])]}))
+    named_pool.destroy("--run-program", fails=True)
+    assert named_pool.journal() == []
+    named_pool.up(None, "--replace", pool["urn"])
+    assert named_pool.journal() == ["delete NodePool", "create NodePool"]
+    assert "[provider-replaces]" in named_pool.up(None, "--replace", pool["urn"], fails=True)
+    assert named_pool.journal() == []
 
 
-def test_a_replace_approval_is_spent_when_its_replacement_takes_two_updates(project):
-    named = {f"{GENERAL}/name": "general"}
-    project.up(gke(named))
-    pool = project.resource(POOL, "web-general")
-    project.configure(gke(named, {APPROVALS: [approval("gkeClusters.web.nodePools.general", replace=pool["id"])]}))
-    project.faults(fail=["create NodePool"])
-    project.up(None, "--replace", pool["urn"], fails=True)
-    project.faults()
-    project.up()
-    assert project.journal()[-2:] == ["delete NodePool", "create NodePool"]
-    assert "[provider-replaces]" in project.up(None, "--replace", pool["urn"], fails=True)
-    assert project.journal() == []
+def test_a_replace_approval_is_spent_when_its_replacement_takes_two_updates(named_pool):
+    pool = named_pool.resource(POOL, "web-general")
+    named_pool.configure(pools(NAMED, {APPROVALS: [approval("gkeClusters.web.nodePools.general", replace=pool["id"])]}))
+    named_pool.faults(fail=["create NodePool"])
+    named_pool.up(None, "--replace", pool["urn"], fails=True)
+    named_pool.faults()
+    named_pool.up()
+    assert named_pool.journal() == ["delete NodePool", "create NodePool"]
+    assert "[provider-replaces]" in named_pool.up(None, "--replace", pool["urn"], fails=True)
+    assert named_pool.journal() == []
 
 
 def test_destroy_deletes_no_part_of_a_protected_cluster_and_all_of_it_once_lifted(deployed):

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from tests.engine.project import assert_refused_cleanly, gke
+from tests.engine.project import OUR_PROGRAM, assert_refused_cleanly, pools
 from tests.support import BATCH, ROOT, WEB, write
 
 UP = ("up", "--yes", "--skip-preview", "--stack", "test")
@@ -22,7 +22,7 @@ gcp.container.Cluster("web", name="web", project="p", location=os.environ["PLACE
 @pytest.fixture
 def bare(project):
     """A protected cluster that was deployed by Pulumi itself."""
-    project.configure(gke())
+    project.configure(pools())
     project.bare("stack", "init", "test")
     project.bare(*UP)
     project.journal()
@@ -42,26 +42,25 @@ def script(path, text):
 def test_neither_another_pulumi_on_the_path_nor_another_name_for_the_engine_disarms_the_guard(bare, tmp_path):
     real = shutil.which("pulumi")
     decoy = script(tmp_path / "decoy" / "pulumi", """echo '{"version": 3, "deployment": null}'""")
-    reconfigure(bare, gke({BATCH: None}))
+    reconfigure(bare, pools({BATCH: None}))
     path = os.pathsep.join([str(decoy.parent), str(bare.folder / ".sandbox" / "bin"), os.environ["PATH"]])
     assert_refused_cleanly(bare.bare(*UP, executable=real, PATH=path, fails=True), "[resource-removed]")
 
     renamed = shutil.copy(real, tmp_path / ".pulumi-wrapped")
-    reconfigure(bare, gke({f"{WEB}/deletionProtection": False}))
+    reconfigure(bare, pools({f"{WEB}/deletionProtection": False}))
     output = bare.bare("destroy", *UP[1:], "--run-program", executable=renamed, fails=True)
     assert_refused_cleanly(output, "[deletion-protected]")
     assert bare.journal() == []
 
 
 def test_a_state_that_cannot_be_exported_or_that_lacks_what_the_engine_has_is_a_refusal(bare):
-    ours = (ROOT / "__main__.py").read_text()
-    reconfigure(bare, gke({f"{WEB}/resourceLabels": {"a": "b"}, BATCH: None}))
+    reconfigure(bare, pools({f"{WEB}/resourceLabels": {"a": "b"}, BATCH: None}))
     empty = '{"version": 3, "deployment": None}'
-    bare.program(f"from clusterguard.components import use_state\nuse_state({empty})\n{ours}")
+    bare.program(f"from clusterguard.components import use_state\nuse_state({empty})\n{OUR_PROGRAM}")
     assert "which it lacks" in bare.bare(*UP, fails=True)
 
     checkpoint = bare.folder / ".sandbox" / "state" / ".pulumi" / "stacks" / "shop" / "test.json"
-    bare.program(f"open({str(checkpoint)!r}, 'w').write('cut off')\n{ours}")
+    bare.program(f"open({str(checkpoint)!r}, 'w').write('cut off')\n{OUR_PROGRAM}")
     output = bare.bare("preview", "--stack", "test", fails=True)
     assert_refused_cleanly(output, "[state-unreadable]")
     assert "`pulumi stack export` failed" in output
