@@ -1,13 +1,16 @@
 PYTHON ?= python3
 IN_VENV = PATH="$(CURDIR)/.venv/bin:$$PATH"
 
-.PHONY: setup test test-manual demo bench soak e2e lint generate
+.PHONY: setup test test-long test-manual demo bench soak e2e lint generate
 
 setup:
 	@$(PYTHON) -m tools.setup
 
 test: setup
-	$(IN_VENV) .venv/bin/pytest -q -n auto --dist worksteal --every-rule-fires
+	$(IN_VENV) .venv/bin/pytest -q -n auto --dist worksteal --every-rule-fires -m "not long"
+
+test-long: setup
+	$(IN_VENV) .venv/bin/pytest -q -n auto --dist worksteal -m long
 
 # Follows the README, the tutorial and every guide as a new user would, and installs the package outside the checkout.
 test-manual: setup

@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from clusterguard.sandbox.workspace import environment
 from tests.engine.project import CLUSTER, POOL
 from tests.support import APPROVALS, KEY, approval, write
@@ -34,6 +36,7 @@ pulumi.export("kubeconfig", web.kubeconfig)
 BASE = {"gcp:project": "fjord"}
 
 
+@pytest.mark.long
 def test_typed_arguments_get_the_same_defaults_and_rules_and_unknown_values_are_judged_once_known(project):
     project.program(PROGRAM)
     project.up(BASE)

@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 from tests.engine.project import CLUSTER, POOL
 from tests.support import WAIVERS, WEB, config, documents
 
@@ -14,6 +16,7 @@ pulumi.StackReference("organization/shop/other")
 """
 
 
+@pytest.mark.long
 def test_drift_is_rehearsed_in_the_sandbox_and_writes_nothing(project):
     def drift(*flags, fails=False):
         def files():

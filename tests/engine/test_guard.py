@@ -43,6 +43,7 @@ def plain(deploy):
     return newly_guarded(deploy, PROGRAM)
 
 
+@pytest.mark.long
 def test_adding_the_line_changes_nothing_then_stops_a_destroy_and_can_be_undone(deploy):
     plain = newly_guarded(deploy, WITH_NETWORK)
     output = plain.preview(None, "--expect-no-changes")
@@ -84,6 +85,7 @@ def test_a_replace_approval_is_not_good_for_a_resource_that_was_made_after_it(pl
     assert plain.journal() == []
 
 
+@pytest.mark.long
 def test_replacing_is_refused_whatever_causes_it_and_the_printed_approval_lifts_that(plain):
     assert "[provider-replaces]" in plain.up(None, "--replace", plain.resource(POOL, "general")["urn"], fails=True)
     plain.edit('"spot": False})', '"spot": True}, opts=pulumi.ResourceOptions(delete_before_replace=True))')

@@ -1,3 +1,5 @@
+import pytest
+
 from clusterguard.platforms.keypair.expand import KEYPAIR
 from tests.support import APPROVALS, KEY, OTHER_KEY, approval
 
@@ -8,6 +10,7 @@ def keypair(key, **more):
     return {"clusterguard:keypairs": {"ops": {"publicKey": key, **more}}}
 
 
+@pytest.mark.long
 def test_a_keypairs_whole_life(project):
     project.up(keypair(f"{OTHER_KEY} first", user="ubuntu"))
     assert project.journal() == ["create Keypair"]

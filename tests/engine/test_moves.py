@@ -34,6 +34,7 @@ def components(deploy):
     return deploy(BASE, COMPONENTS)
 
 
+@pytest.mark.long
 def test_a_component_moves_to_another_parent_and_back_even_past_a_failure(components):
     components.edit("parent=None", "parent=env")
     components.edit('"first", account_id="first-id"', '"second", account_id="second-id"')

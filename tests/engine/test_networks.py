@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.offline.network_cases import API, EUROPE, MAIN, SOLO, WEB, networked
 from tests.support import APPROVALS, ROOT, approval, doc_blocks, doc_program
 
@@ -9,6 +11,7 @@ NAT, ADDRESS = "gcp:compute/routerNat:RouterNat", "gcp:compute/address:Address"
 ONE_CLUSTER = {API: None, SOLO: None, f"{MAIN}/subnets/america": None, f"{MAIN}/natAddresses": 1}
 
 
+@pytest.mark.long
 def test_a_protected_cluster_keeps_its_network_whole_and_an_approved_move_keeps_the_address(project):
     project.up(networked(ONE_CLUSTER))
     project.journal()

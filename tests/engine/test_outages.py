@@ -44,6 +44,7 @@ def test_the_config_is_refused_until_the_printed_approvals_are_pasted(two_pools)
 
 
 @pytest.mark.parametrize("program", [COMPONENTS, PLAIN], ids=["components", "plain"])
+@pytest.mark.long
 def test_a_pool_that_is_declared_later_takes_over(deploy, program):
     project = deploy(sizes(a=1), program)
     project.up(sizes(a=0, b=1))

@@ -122,6 +122,7 @@ for name in "abc":
     assert refusals(output) == ["gke-field-replaces"] * 2
 
 
+@pytest.mark.long
 def test_each_pack_keeps_to_its_rules_and_respects_waivers_and_enforcement_levels(plain):
     hardening = ("--policy-pack", PACKS / "hardening")
     assert refusals(

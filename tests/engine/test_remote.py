@@ -74,6 +74,7 @@ def test_an_edit_that_replaces_a_child_is_refused_in_the_run_that_adds_the_line_
     assert remote.journal() == ["delete NodePool", "create NodePool"]
 
 
+@pytest.mark.long
 def test_the_children_get_the_rules_and_the_hooks(remote):
     remote.up(None, "--refresh", "--expect-no-changes")
     assert_refused_cleanly(remote.up(BASE | {"abac": True}, fails=True), "[gke-legacy-abac]")

@@ -1,5 +1,7 @@
 """A user's own program, with types that the sandbox has no model of."""
 
+import pytest
+
 FIREWALL, BUCKET = "gcp:compute/firewall:Firewall", "gcp:storage/bucket:Bucket"
 PROGRAM = """\
 import pulumi, pulumi_gcp as gcp, pulumi_kubernetes as k8s, pulumi_openstack as openstack
@@ -17,6 +19,7 @@ k8s.helm.v3.Release("ingress", chart="ingress")
 MADE = ["Bucket", "CryptoKey", "Database", "Database", "Firewall", "KeyRing", "ReleaseObject", "SecGroup"]
 
 
+@pytest.mark.long
 def test_any_type_is_created_updated_replaced_read_and_deleted(project):
     project.program(PROGRAM)
     project.up({"gcp:project": "fjord", "priority": 1, "location": "EU"})

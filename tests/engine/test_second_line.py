@@ -2,12 +2,15 @@
 
 import json
 
+import pytest
+
 from tests.engine.project import CLUSTER, NAMED, POOL, assert_refused_cleanly, gke, pasted, pools
 from tests.support import APPROVALS, GENERAL, WEB, approval, write
 
 SUBNET = "gcp:compute/subnetwork:Subnetwork"
 
 
+@pytest.mark.long
 def test_replace_is_stopped_on_a_pool_and_a_subnet_until_it_is_approved(deployed):
     pool = deployed.resource(POOL, "web-general")
     for urn in (pool["urn"], deployed.resource(SUBNET, "web")["urn"]):
