@@ -5,13 +5,14 @@ from __future__ import annotations
 import asyncio
 import gc
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import pulumi
 
-from clusterguard.deploy.environment import current_environment
+from clusterguard.deploy.environment import Launch, current_environment
 
 if TYPE_CHECKING:
     from clusterguard.components import GkeCluster, GkeNetwork, Keypair, KopsCluster, MachineConfig, Shoot
@@ -31,17 +32,12 @@ class Stack:
 
 def run() -> Stack:
     """Deploys every entry of the stack's config. If any is refused, it ends the program having touched nothing."""
-    gc.disable()  # The SDKs' imports would set off many full collections.
-    try:
-        return _run()
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def _run() -> Stack:
     launch = current_environment().launch()  # The export runs while the rest is imported.
+    with _collector_paused(launch):
+        return _run(launch)
 
+
+def _run(launch: Launch) -> Stack:
     from clusterguard.deploy import sdk
     from clusterguard.deploy.arguments import snake_case
     from clusterguard.deploy.guard import Guard
@@ -66,7 +62,21 @@ def _run() -> Stack:
 
 def guard_plain_resources(also: Iterable[str]) -> None:
     launch = current_environment().launch()  # The export runs while the rest is imported.
+    with _collector_paused(launch):
+        from clusterguard.deploy.guard import Guard
 
-    from clusterguard.deploy.guard import Guard
+        Guard.current(launch).cover_plain_resources(also)
 
-    Guard.current(launch).cover_plain_resources(also)
+
+@contextmanager
+def _collector_paused(launch: Launch) -> Iterator[None]:
+    """Imports would set off many full collections. What they load lives to the end, so later ones skip it too."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if launch.export:  # An inline program's process lives on, and would keep each run's garbage.
+            gc.freeze()
+        if was_enabled:
+            gc.enable()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import pulumi
@@ -16,6 +17,7 @@ def snake_case(name: str) -> str:
     return re.sub("[A-Z]", lambda match: f"_{match[0].lower()}", name)
 
 
+@cache
 def camel_case(name: str) -> str:
     return re.sub("(?<=[a-z0-9])_([a-z])", lambda match: match[1].upper(), name)
 

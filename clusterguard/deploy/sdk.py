@@ -47,7 +47,7 @@ def is_unknown(value: Any) -> bool:
 def resources_constructed() -> list[pulumi.Resource]:
     """Those of the running program, but for its stack. The SDK keeps no list of them, so Python is asked."""
     root, loop = pulumi.runtime.get_root_resource(), asyncio.get_event_loop()
-    gc.unfreeze()  # Python lists no frozen object, and `run()` freezes all that there are.
+    gc.unfreeze()  # Python lists no frozen object, and our entry points freeze all that there are.
     found = [each for each in gc.get_objects() if issubclass(type(each), pulumi.Resource) and each is not root]
     # An inline program shares its process with earlier runs, each of which had an event loop of its own.
     return [each for each in found if "urn" in vars(each) and each.urn._data.get_loop() is loop]

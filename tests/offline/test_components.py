@@ -1,13 +1,15 @@
 """Each component's constructor, on the SDK's mocks."""
 
+import gc
 import json
 
 import pulumi
 import pytest
 
-from clusterguard import components
+from clusterguard import components, guard
 from clusterguard.deploy import environment
 from clusterguard.deploy.arguments import snake_case
+from clusterguard.program import run
 from clusterguard.sandbox.environment import SandboxEnvironment
 from tests.offline.loops import run_in_a_new_loop
 from tests.support import KEY, example
@@ -37,7 +39,7 @@ def construct(monkeypatch, tmp_path):
     monkeypatch.setattr(environment, "_current", SandboxEnvironment(str(tmp_path)))
     monkeypatch.setattr(SandboxEnvironment, "launch", lambda self: environment.Launch([]))
 
-    def run(program, config=None):
+    def registered(program, config=None):
         mocks = Mocks()
 
         def guarded():
@@ -53,7 +55,7 @@ def construct(monkeypatch, tmp_path):
         run_in_a_new_loop(main())
         return mocks.made
 
-    return run
+    return registered
 
 
 def from_example(component, key, **edits):
@@ -124,3 +126,14 @@ def test_a_kops_cluster_records_its_manifests(construct):
 def test_a_refusal_raises(construct, program, words):
     with pytest.raises(pulumi.RunError, match=words):
         construct(program)
+
+
+@pytest.mark.parametrize("entry_point", [guard, run])
+@pytest.mark.parametrize("was_enabled", [True, False])
+def test_an_inline_program_leaves_its_process_the_collector_as_it_was(construct, monkeypatch, entry_point, was_enabled):
+    calls = []
+    monkeypatch.setattr(gc, "isenabled", lambda: was_enabled)
+    for name in ("disable", "enable", "freeze"):
+        monkeypatch.setattr(gc, name, lambda name=name: calls.append(name))
+    construct(entry_point)
+    assert calls == (["disable", "enable"] if was_enabled else ["disable"])
