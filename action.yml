@@ -33,9 +33,9 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
-        python-version: "3.11"
+        python-version: "3.15"
         update-environment: false
 
     - name: Install clusterguard

@@ -16,9 +16,9 @@ import venv
 from collections.abc import Callable
 from pathlib import Path
 
-PULUMI_VERSION = "3.277.0"
-MINIMUM_PYTHON = (3, 11)
-MINIMUM_GO = (1, 26)
+PULUMI_VERSION = "3.281.0"
+MINIMUM_PYTHON = (3, 15)
+MINIMUM_GO = (1, 27)
 LANGUAGE_HOST = "pulumi-language-python"
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -160,8 +160,8 @@ def place_pulumi(source: Path) -> None:
 def main() -> None:
     if sys.version_info < MINIMUM_PYTHON:
         sys.exit(
-            f"clusterguard needs Python 3.11 or newer, and {sys.executable} is {sys.version.split()[0]}. "
-            "Name another, as in: make setup PYTHON=python3.12"
+            f"clusterguard needs Python 3.15 or newer, and {sys.executable} is {sys.version.split()[0]}. "
+            "Name another, as in: make setup PYTHON=python3.15"
         )
     with Path(__file__).open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

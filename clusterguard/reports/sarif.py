@@ -2,7 +2,7 @@
 
 import json
 import os
-from pathlib import Path, PurePath
+from pathlib import Path
 from urllib.parse import quote
 
 from clusterguard import VERSION
@@ -45,10 +45,10 @@ def _rule(rule: Rule) -> Data:
 
 def _uri(file: str, root: Path | None) -> str:
     """Code scanning finds a file only by its path from the repository's root, wherever the check was run."""
-    path = PurePath(file)
+    path = Path(file)
     if root:
         # The root has its links resolved, so the file's folder must too.
-        path = Path(file).parent.resolve() / path.name
+        path = path.parent.resolve() / path.name
         if path.is_relative_to(root):
             path = path.relative_to(root)
     return path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))

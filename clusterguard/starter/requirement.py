@@ -25,7 +25,6 @@ def requirement_from(source: dict[str, Any] | None) -> str:
         return f"clusterguard=={VERSION}"
     url = _CREDENTIALS.sub(r"\1", source["url"])
     if checkout := source.get("vcs_info"):
-        url = url.replace("file:///", "file://localhost/")  # The pip of Python 3.11 takes no git+ URL without a host.
         url = f"{checkout['vcs']}+{url}@{checkout['commit_id']}"
     if folder := source.get("subdirectory"):
         url += f"#subdirectory={folder}"

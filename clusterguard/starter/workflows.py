@@ -3,8 +3,8 @@
 import json
 
 _INSTALL = """\
-      - uses: actions/setup-python@v5
-        with: {python-version: "3.11"}
+      - uses: actions/setup-python@v7
+        with: {python-version: "3.15"}
       - run: pip install --quiet --no-compile --requirement "$PROJECT/requirements.txt"
 """
 _PULL_REQUEST = """\
@@ -22,7 +22,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with: {fetch-depth: 0}
 INSTALL
       - run: clusterguard github --base "origin/$GITHUB_BASE_REF"
@@ -48,10 +48,10 @@ jobs:
       matrix:
         stack: [dev]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 INSTALL
       - uses: pulumi/actions@v6
-      - uses: google-github-actions/auth@v2
+      - uses: google-github-actions/auth@v3
         with:
           workload_identity_provider: ${{ vars.GOOGLE_WORKLOAD_IDENTITY_PROVIDER }}
           service_account: ${{ vars.GOOGLE_SERVICE_ACCOUNT }}

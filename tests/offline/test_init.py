@@ -15,7 +15,7 @@ GIT = {"vcs": "git", "commit_id": "a" * 40, "requested_revision": "main"}
         ({"url": "https://me:hunter2@git.test/cg", "vcs_info": GIT}, f"git+https://git.test/cg@{'a' * 40}"),
         ({"url": "https://${TOKEN}@git.test/cg", "vcs_info": GIT}, f"git+https://${{TOKEN}}@git.test/cg@{'a' * 40}"),
         ({"url": "ssh://git@git.test/cg", "vcs_info": GIT}, f"git+ssh://git@git.test/cg@{'a' * 40}"),
-        ({"url": "file:///src/cg", "vcs_info": GIT}, f"git+file://localhost/src/cg@{'a' * 40}"),
+        ({"url": "file:///src/cg", "vcs_info": GIT}, f"git+file:///src/cg@{'a' * 40}"),
         ({"url": "https://x.test/a.zip", "subdirectory": "cg"}, "https://x.test/a.zip#subdirectory=cg"),
         ({"url": "file:///my%20src", "dir_info": {"editable": True}}, "file:///my%20src"),
     ],

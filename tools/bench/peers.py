@@ -15,7 +15,7 @@ from clusterguard.platforms.gke.kinds import CLUSTER, POOL
 from tools.e2e.install import take_from_conda_forge
 from tools.setup import cached, run, say
 
-CHECKOV_VERSION = "3.4.5"
+CHECKOV_VERSION = "3.4.20"
 CONFTEST_VERSION = "0.68.0"
 
 _TERRAFORM = {CLUSTER: ("google_container_cluster", CLUSTER_INPUTS), POOL: ("google_container_node_pool", POOL_INPUTS)}

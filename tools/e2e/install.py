@@ -7,8 +7,7 @@ from pathlib import Path
 
 from tools.setup import cached, go, has_go, run, say
 
-BRIDGE_VERSION = "3.120.0"
-BRIDGE_PLUGIN_SDK = "github.com/pulumi/terraform-plugin-sdk/v2@v2.0.0-20250923233607-7f1981c8674a"
+BRIDGE_VERSION = "3.145.0"
 GOOGLE_PROVIDER_VERSION = "7.33.0"
 OPENTOFU_VERSION = "1.11.5"
 OPENSTACK_PROVIDER_VERSION = "3.4.0"
@@ -36,7 +35,7 @@ func main() {{ provider.Serve("kubernetes", os.Getenv("KUBERNETES_PLUGIN_VERSION
 
 def _start_go_module(folder: Path, announcement: str) -> None:
     if not has_go():
-        sys.exit("The end-to-end tests need Go 1.26 or newer on PATH, to build the real providers.")
+        sys.exit("The end-to-end tests need Go 1.27 or newer on PATH, to build the real providers.")
     say(announcement)
     go("mod", "init", "tools", cwd=folder)
 
@@ -57,7 +56,6 @@ def bridge() -> Path:
     def fill(folder: Path) -> None:
         package = "github.com/pulumi/pulumi-terraform-bridge/v3/dynamic"
         _start_go_module(folder, "Building Pulumi's Terraform bridge (about 2 minutes)")
-        go("mod", "edit", "-replace", f"github.com/hashicorp/terraform-plugin-sdk/v2={BRIDGE_PLUGIN_SDK}", cwd=folder)
         go("get", "-tool", f"{package}@v{BRIDGE_VERSION}", cwd=folder)
         go("build", "-ldflags", "-s -w", "-o", "bridge", package, cwd=folder)
 
