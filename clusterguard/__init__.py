@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+lazy from clusterguard.program import guard_plain_resources  # The command line must not pay for importing Pulumi.
+
 VERSION = "0.1.0"
 
 
@@ -11,6 +13,4 @@ def guard(*, also: Iterable[str] = ()) -> None:
     :param also: The type tokens of other resources, such as "gcp:storage/bucket:Bucket". They get no rules, but are
         deleted or replaced only with an approval.
     """
-    from clusterguard.program import guard_plain_resources  # The command line must not pay for importing Pulumi.
-
     guard_plain_resources(also)

@@ -15,6 +15,9 @@ from clusterguard.platforms.spelling import SpecShape
 from clusterguard.readers.config import shared_shapes
 from clusterguard.readers.keys import NAMESPACE, SHARED_KEY
 from clusterguard.readers.shared import INHERIT
+lazy from clusterguard.formats.entries import MODELS
+lazy from clusterguard.formats.model import described, schema_of
+lazy from clusterguard.formats.overrides import ApprovalTerms, WaiverTerms
 
 RULES = RULEBOOK.rules
 SCHEMA_FILE = "stack.schema.json"
@@ -38,9 +41,6 @@ def lifted_by(rule: Rule) -> str:
 
 def overrides_schema() -> Data:
     """The JSON Schema of each of `approvals`, `waivers` and `hardening`."""
-    from clusterguard.formats.model import schema_of
-    from clusterguard.formats.overrides import ApprovalTerms, WaiverTerms
-
     return {
         "approvals": {"type": ["array", "null"], "items": schema_of(ApprovalTerms)},
         "waivers": {"type": ["array", "null"], "items": schema_of(WaiverTerms)},
@@ -69,9 +69,6 @@ def stack_schema() -> str:
 
 
 def _entry_schemas(specs: SpecSchemas) -> Data:
-    from clusterguard.formats.entries import MODELS
-    from clusterguard.formats.model import described
-
     schemas = {}
     for platform in PLATFORMS:
         entry = described(_entry_schema(platform, specs), MODELS[platform.key])

@@ -10,6 +10,7 @@ import sys
 from clusterguard import VERSION
 from clusterguard.readers.errors import InputError
 from clusterguard.reports import FORMATS
+lazy from clusterguard.reports.wording import printable
 
 
 def _add_what_to_check(check: argparse.ArgumentParser) -> None:
@@ -87,8 +88,6 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         return int(importlib.import_module(f"clusterguard.commands.{options.command}").run(options))
     except InputError as error:
-        from clusterguard.reports.wording import printable
-
         print(f"clusterguard: {printable(str(error))}", file=sys.stderr)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,6 +1,6 @@
 """The Pulumi program: reads the stack's config, admits all of it, then builds the components."""
 
-from __future__ import annotations
+from __future__ import annotations  # Or the dataclass would load the components, and the SDKs with them.
 
 import asyncio
 import gc
@@ -8,14 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pulumi
 
 from clusterguard.deploy.environment import Launch, current_environment
-
-if TYPE_CHECKING:
-    from clusterguard.components import GkeCluster, GkeNetwork, Keypair, KopsCluster, MachineConfig, Shoot
+lazy from clusterguard.components import BY_TYPE, GkeCluster, GkeNetwork, Keypair, KopsCluster, MachineConfig, Shoot
+lazy from clusterguard.deploy import sdk
+lazy from clusterguard.deploy.arguments import snake_case
+lazy from clusterguard.deploy.guard import Guard
+lazy from clusterguard.platforms.registry import PLATFORM_BY_KEY, is_entry_itself
 
 
 @dataclass(frozen=True)
@@ -38,14 +40,7 @@ def run() -> Stack:
 
 
 def _run(launch: Launch) -> Stack:
-    from clusterguard.deploy import sdk
-    from clusterguard.deploy.arguments import snake_case
-    from clusterguard.deploy.guard import Guard
-    from clusterguard.platforms.registry import PLATFORM_BY_KEY, is_entry_itself
-
     admitted = Guard.current(launch).entries.admit_config()
-
-    from clusterguard.components import BY_TYPE
 
     built: dict[str, dict[str, Any]] = defaultdict(dict)
     for resource in admitted:
@@ -63,8 +58,6 @@ def _run(launch: Launch) -> Stack:
 def guard_plain_resources(also: Iterable[str]) -> None:
     launch = current_environment().launch()  # The export runs while the rest is imported.
     with _collector_paused(launch):
-        from clusterguard.deploy.guard import Guard
-
         Guard.current(launch).cover_plain_resources(also)
 
 

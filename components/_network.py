@@ -1,7 +1,5 @@
 """The resources of a network, whether a cluster makes it for itself or several share it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import pulumi

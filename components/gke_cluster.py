@@ -1,13 +1,12 @@
 """A GKE cluster, with its network, node account and pools."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import pulumi
 import pulumi_gcp as gcp
+lazy import pulumi_kubernetes as kubernetes
 
 from clusterguard.components._base import GuardedComponent, Plan
 from clusterguard.components._gke_inputs import ClusterInputs
@@ -22,9 +21,6 @@ from clusterguard.platforms.gke.facts import NodeAccount
 from clusterguard.platforms.gke.kinds import ACCOUNT, CLUSTER, GRANT, NETWORK, POOL
 from clusterguard.platforms.gke.kubeconfig import Access, kubeconfig
 from clusterguard.platforms.gke.names import ClusterId
-
-if TYPE_CHECKING:
-    import pulumi_kubernetes as kubernetes
 
 
 class GkeClusterArgs(ClusterInputs, LifecycleArgs, RangeArgs, total=False):
@@ -114,8 +110,6 @@ class GkeCluster(GuardedComponent):
     @cached_property
     def provider(self) -> kubernetes.Provider:
         """For Kubernetes resources in this cluster. It is made on first use, and they wait for the pools."""
-        import pulumi_kubernetes as kubernetes
-
         return kubernetes.Provider(
             self._resource_name,
             kubeconfig=self.kubeconfig,

@@ -1,7 +1,5 @@
 """A network that several GKE clusters share."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Required, TypedDict, Unpack
 from weakref import WeakKeyDictionary

@@ -1,9 +1,7 @@
 """A GKE node pool."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
+from typing import Any, NamedTuple, TypedDict, Unpack
 from weakref import WeakKeyDictionary
 
 import pulumi
@@ -15,9 +13,7 @@ from clusterguard.components._google import arguments
 from clusterguard.core.resources import Resource
 from clusterguard.platforms.gke import NODE_POOLS
 from clusterguard.platforms.gke.kinds import POOL
-
-if TYPE_CHECKING:
-    from clusterguard.components.gke_cluster import GkeCluster
+lazy from clusterguard.components.gke_cluster import GkeCluster
 
 
 class OurCluster(NamedTuple):

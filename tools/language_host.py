@@ -4,8 +4,6 @@ It runs programs and policy packs, and fails where the official one does. It doe
 or run source-based components.
 """
 
-from __future__ import annotations
-
 import gc
 import json
 import os
@@ -17,13 +15,12 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import grpc
 
-# The SDK is imported where it is used, since the engine also starts a host only to ask for its version.
-if TYPE_CHECKING:
-    from pulumi.runtime.proto import language_pb2
+# The SDK loads on first use, since the engine also starts a host only to ask for its version.
+lazy from pulumi.runtime.proto import analyzer_pb2, language_pb2
 
 RUN_PROGRAM = str(Path(__file__).with_name("run_program.py"))
 ALREADY_REPORTED = 32  # the official host's exit status for "the user has seen the error"
@@ -82,8 +79,6 @@ def uv_project(info: language_pb2.ProgramInfo) -> Path | None:
 
 def get_required_packages(message: bytes, context: grpc.ServicerContext) -> bytes:
     """The official host asks `pip list`, so it fails in an environment that has no pip."""
-    from pulumi.runtime.proto import language_pb2
-
     info = language_pb2.GetRequiredPackagesRequest.FromString(message).info
     environment = dict(os.environ)
     command = [interpreter(info, environment), "-c", "import pip"]
@@ -93,8 +88,6 @@ def get_required_packages(message: bytes, context: grpc.ServicerContext) -> byte
 
 
 def run(message: bytes, context: grpc.ServicerContext) -> bytes:
-    from pulumi.runtime.proto import language_pb2
-
     request = language_pb2.RunRequest.FromString(message)
     environment = {
         **os.environ,
@@ -170,8 +163,6 @@ class Pack:
         threading.Thread(target=self.pass_on, args=(self.process.stdout, "stdout"), daemon=True).start()
 
     def pass_on(self, stream: IO[bytes], name: str) -> None:
-        from pulumi.runtime.proto import language_pb2
-
         for line in stream:
             event = language_pb2.RunPluginResponse()
             setattr(event, name, line)
@@ -184,8 +175,6 @@ class Pack:
 
 
 def stack_variables(message: bytes) -> dict[str, str]:
-    from pulumi.runtime.proto import analyzer_pb2
-
     stack = analyzer_pb2.AnalyzerStackConfigureRequest.FromString(message)
     return {
         "PULUMI_ORGANIZATION": stack.organization,
@@ -197,8 +186,6 @@ def stack_variables(message: bytes) -> dict[str, str]:
 
 
 def run_plugin(message: bytes, context: grpc.ServicerContext) -> Iterator[bytes]:
-    from pulumi.runtime.proto import language_pb2
-
     request = language_pb2.RunPluginRequest.FromString(message)
     if request.kind != "analyzer":
         context.abort(grpc.StatusCode.UNIMPLEMENTED, f"the stand-in language host runs no {request.kind} plugins")

@@ -11,13 +11,12 @@ from clusterguard.check.cases import judge, read_overrides_file
 from clusterguard.check.named import named_cases
 from clusterguard.core.verdict import Verdict
 from clusterguard.readers.errors import InputError
+lazy from clusterguard.check.base import judge_change
 
 
 def verdict_for(options: Namespace) -> Verdict:
     today, given = datetime.now(UTC).date(), read_overrides_file(options.exceptions)
     if options.base is not None:
-        from clusterguard.check.base import judge_change
-
         return judge_change(options.base, options.files, given, today)
     if "-" in options.files and "-" in options.old:
         raise InputError("Standard input can hold only one side. Put the other in a file.")

@@ -22,7 +22,7 @@ class EntryAddress(NamedTuple):
         return self.section, self.name
 
     @property
-    def entry(self) -> "EntryAddress":
+    def entry(self) -> EntryAddress:
         """The entry that holds this member, or else this entry itself."""
         return EntryAddress(self.section, self.name)
 
@@ -35,7 +35,7 @@ class EntryAddress(NamedTuple):
         """The name of its component in Pulumi."""
         return f"{self.name}/{self.member}" if self.member else self.name
 
-    def renamed(self, own_name: str) -> "EntryAddress":
+    def renamed(self, own_name: str) -> EntryAddress:
         return self._replace(member=own_name) if self.member else self._replace(name=own_name)
 
 

@@ -84,7 +84,7 @@ class Request(NamedTuple):
     """The new value as the approval gives it, if not as it is."""
 
     @classmethod
-    def for_field(cls, field: Field) -> "Request":
+    def for_field(cls, field: Field) -> Request:
         written = field.resource.origin.written(field.path)
         is_item = bool(field.path) and isinstance(field.path[-1], int)
         if is_item and field.raw is None:
@@ -95,7 +95,7 @@ class Request(NamedTuple):
         return cls(field.resource, written, Edit(field.was, field.raw), after)
 
     @classmethod
-    def to_replace(cls, resource: Resource, old: Resource) -> "Request":
+    def to_replace(cls, resource: Resource, old: Resource) -> Request:
         return cls(resource, resource.origin.root, Replace(old.id, old.recorded.created if old.recorded else ""))
 
     @property

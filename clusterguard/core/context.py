@@ -5,15 +5,13 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from clusterguard.core.fields import Field
 from clusterguard.core.kinds import Kind
 from clusterguard.core.paths import FieldPath
 from clusterguard.core.resources import Key, Provenance, Resource
 from clusterguard.core.values import Unknown
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,7 +64,7 @@ class Context:
         """The resource of ours with that identity in the cloud, if this change deletes it."""
         return self._deleted.get((kind, identity)) if identity else None
 
-    def once(self, compute: Callable[..., T], *roots: Field) -> T:
+    def once[T](self, compute: Callable[..., T], *roots: Field) -> T:
         """`compute(*roots, self)`, worked out once, so that rules share work and stay linear."""
         key = (compute, *roots)
         if key not in self._computed:
@@ -86,7 +84,7 @@ class Context:
         return {(old.kind, old.identity): old for old in self.removed if old.entry and not old.lifecycle.retained}
 
 
-def _grouped(roots: Iterable[Field], group_of: Callable[[Resource], T]) -> dict[T, list[Field]]:
+def _grouped[T](roots: Iterable[Field], group_of: Callable[[Resource], T]) -> dict[T, list[Field]]:
     groups = defaultdict(list)
     for root in roots:
         groups[group_of(root.resource)].append(root)

@@ -11,7 +11,7 @@ from clusterguard.core.values import Unknown, same, show, unknown_in
 
 
 class Problem(NamedTuple):
-    field: "Field"
+    field: Field
     message: str
     severity: Severity | None = None
     """Overrides the rule's."""
@@ -32,7 +32,7 @@ class Problem(NamedTuple):
 class Unreadable(Exception):
     """A rule read a value that is unknown, or of another type than it asked for."""
 
-    def __init__(self, field: "Field", unknown: Unknown | None, wanted: str = "") -> None:
+    def __init__(self, field: Field, unknown: Unknown | None, wanted: str = "") -> None:
         self.problem = Problem(field, f"This must be {wanted}.", unknown=unknown)
 
 
@@ -51,7 +51,7 @@ class Field:
         self.was = was
         self.path = path
 
-    def __getitem__(self, steps: str | int | FieldPath) -> "Field":
+    def __getitem__(self, steps: str | int | FieldPath) -> Field:
         """The field below: `["spec"]`, `["spec.region"]` or `[0]`. The steps of a path are taken as they are."""
         if not isinstance(steps, tuple):
             steps = _split(steps)
@@ -63,11 +63,11 @@ class Field:
                 was = was.get(step) if type(was) is dict else _step(was, step)
         return Field(self.resource, raw, was, self.path + steps)
 
-    def at(self, path: FieldPath) -> "Field":
+    def at(self, path: FieldPath) -> Field:
         return self[path]
 
     @property
-    def old(self) -> "Field":
+    def old(self) -> Field:
         """The same place in the deployed version. A resource's own `old.present` tells an update from a creation."""
         return Field(self.resource, self.was, None, self.path)
 
@@ -115,21 +115,21 @@ class Field:
         """Whether it differs from the deployed value. Null, false and empty values are all unset."""
         return bool(self.raw != self.was) and not same(self.value, self.old.value)
 
-    def items(self) -> list["Field"]:
+    def items(self) -> list[Field]:
         """A list's items, paired with the deployed ones by position."""
         return [self.at((position,)) for position in range(len(self._typed(list, "a list") or ()))]
 
-    def entries(self) -> list[tuple[str, "Field"]]:
+    def entries(self) -> list[tuple[str, Field]]:
         """A map's keys and values, sorted, as Pulumi hands them over."""
         return [(key, self.at((key,))) for key in sorted(self._typed(dict, "a map") or ())]
 
-    def named(self) -> list["Field"]:
+    def named(self) -> list[Field]:
         """A list's items, paired with the deployed ones by `name`."""
         before = {item["name"].text: item.raw for item in reversed(self.old.items())}
         items = [(item, item["name"].text) for item in self.items()]
         return [self._item(i, name, item.raw, before.get(name)) for i, (item, name) in enumerate(items)]
 
-    def removed(self) -> Iterator["Field"]:
+    def removed(self) -> Iterator[Field]:
         """The deployed list's items whose `name` is gone. Only their `old` has a value."""
         names = {item["name"].text for item in self.items()}
         for item in self.old.items():
@@ -157,7 +157,7 @@ class Field:
             return f"{item} is {'removed' if self.raw is None else 'added'}"
         return f"This changes from {show(self.was)} to {show(self.raw)}"
 
-    def _item(self, position: int, name: str, raw: Any, was: Any) -> "Field":
+    def _item(self, position: int, name: str, raw: Any, was: Any) -> Field:
         return Field(self.resource, raw, was, (*self.path, Item(position, name)))
 
     def _typed(self, wanted: type, description: str) -> Any:

@@ -3,13 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
-from typing import TypeVar
 
 from clusterguard.core.kinds import Kind
 from clusterguard.core.paths import dig
 from clusterguard.core.resources import Key, Provenance, Resource
-
-T = TypeVar("T")
 
 
 def pair(old: Iterable[Resource], new: Iterable[Resource]) -> dict[Key, Resource]:
@@ -36,7 +33,7 @@ def dependants_by_key(resources: Iterable[Resource]) -> dict[Key, list[Resource]
     return dependants
 
 
-def reachable(start: T, neighbours: Callable[[T], Iterable[T]]) -> list[T]:
+def reachable[T](start: T, neighbours: Callable[[T], Iterable[T]]) -> list[T]:
     """`start`, and then all that `neighbours` leads to, each once."""
     found, seen = [start], {start}
     for each in found:

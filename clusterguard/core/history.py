@@ -45,7 +45,7 @@ class Historian:
         is_as_strict = self._before.strict == self._now.strict
         return is_as_strict and self._waivers_of(finding, self._before) == self._waivers_of(finding, self._now)
 
-    def of_reading(self, findings: Iterable[Finding], touched: "Touched") -> list[Finding]:
+    def of_reading(self, findings: Iterable[Finding], touched: Touched) -> list[Finding]:
         """For what a reader found, such as a value that it could not read. They are returned, marked if existing."""
         had = {(each.rule, each.path, each.message) for each in self._history.findings} if self._history else set()
         return [
@@ -53,7 +53,7 @@ class Historian:
             for each in findings
         ]
 
-    def of_unused(self, override: Override, finding: Finding, touched: "Touched") -> Finding:
+    def of_unused(self, override: Override, finding: Finding, touched: Touched) -> Finding:
         """An unused approval or waiver is old news if it was there, and the change is about other things."""
         if not self._history or self._history.overrides is None or _terms(override) not in self._earlier_terms:
             return finding

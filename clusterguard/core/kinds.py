@@ -74,7 +74,7 @@ class Reference(NamedTuple):
     """An input that names another resource."""
 
     path: FieldPath
-    target: "Kind"
+    target: Kind
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

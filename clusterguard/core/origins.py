@@ -1,13 +1,10 @@
 """Maps a path in a resource's body back to what the user wrote."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
 from clusterguard.core.findings import Place, Source
 from clusterguard.core.paths import FieldPath, render
-
-_NO_ALIASES: Mapping[FieldPath, FieldPath] = MappingProxyType({})
 
 
 class Spelling(Protocol):
@@ -26,14 +23,14 @@ class Origin(NamedTuple):
     """Its path in the stack's config. It is empty for a manifest, and for another program's resource."""
     source: Source | None = None
     part: str = ""
-    aliases: Mapping[FieldPath, FieldPath] = _NO_ALIASES
+    aliases: Mapping[FieldPath, FieldPath] = frozendict()
     """Where body paths are written, if not under the entry by the same name."""
     derived: frozenset[FieldPath] = frozenset()
     """The body paths whose values follow from its cluster's fields."""
     spelling: Spelling | None = None
 
     @classmethod
-    def of_entry(cls, entry: FieldPath, source: Source | None = None, part: str = "") -> "Origin":
+    def of_entry(cls, entry: FieldPath, source: Source | None = None, part: str = "") -> Origin:
         return cls(render(entry), entry, source, part)
 
     @property

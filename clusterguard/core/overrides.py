@@ -18,10 +18,10 @@ class Overrides:
     waivers: tuple[Waiver, ...] = ()
     strict: bool = False
 
-    def __add__(self, other: "Overrides") -> "Overrides":
+    def __add__(self, other: Overrides) -> Overrides:
         return Overrides(self.approvals + other.approvals, self.waivers + other.waivers, self.strict or other.strict)
 
-    def for_stack(self, stack: str) -> "Overrides":
+    def for_stack(self, stack: str) -> Overrides:
         """Without the approvals that name another stack. One may name its stack in full, as ORG/PROJECT/STACK."""
         kept = tuple(each for each in self.approvals if not each.stack or each.stack.rpartition("/")[2] == stack)
         return replace(self, approvals=kept)

@@ -41,7 +41,7 @@ class ConfigEntry(NamedTuple):
     def origin(self) -> Origin:
         return Origin.of_entry(self.path, self.source)
 
-    def member(self, members: str, name: str, value: Data) -> "ConfigEntry":
+    def member(self, members: str, name: str, value: Data) -> ConfigEntry:
         return self._replace(address=self.address._replace(members=members, member=name), value=value)
 
 

@@ -3,18 +3,13 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from clusterguard.core.addresses import Address, EntryAddress
 from clusterguard.core.kinds import Kind
 from clusterguard.core.origins import Origin
 from clusterguard.core.paths import FieldPath
 from clusterguard.core.values import Data
-
-Fact = TypeVar("Fact")
-
-_NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
 
 class Key(NamedTuple):
@@ -38,7 +33,7 @@ class Provenance(Enum):
 class Links(NamedTuple):
     owner: Key | None = None
     """The cluster that it belongs to."""
-    needs: Mapping[str, Key] = _NOTHING
+    needs: Mapping[str, Key] = frozendict()
     """The resource that each of these inputs refers to. Replacing that one replaces this one."""
 
 
@@ -79,11 +74,11 @@ class Recorded(NamedTuple):
     """What the cloud last reported."""
     defaulted: tuple[FieldPath, ...] = ()
     """The inputs that the provider filled in, such as an auto-name."""
-    dependencies: Mapping[str, list[str]] = _NOTHING
+    dependencies: Mapping[str, list[str]] = frozendict()
     """The URNs that each input came from."""
     created: str = ""
     """When it was made. A named resource keeps its id when it is replaced, but not this."""
-    approved_instances: Mapping[str, str] = _NOTHING
+    approved_instances: Mapping[str, str] = frozendict()
     """For each `replace` approval at the last update, the `created` of the one instance that it is good for.
 
     The key is the approval's `Replace.fingerprint`.
@@ -152,12 +147,12 @@ class Resource:
         identify = self.kind.naming.identify
         return identify((self.outputs or {}) | self.body) if identify else None
 
-    def fact(self, sort: type[Fact]) -> Fact | None:
+    def fact[Fact](self, sort: type[Fact]) -> Fact | None:
         return next((fact for fact in self.facts if isinstance(fact, sort)), None)
 
-    def with_fact(self, fact: object) -> "Resource":
+    def with_fact(self, fact: object) -> Resource:
         others = tuple(each for each in self.facts if type(each) is not type(fact))
         return replace(self, facts=(*others, fact))
 
-    def with_former_keys(self, *keys: Key) -> "Resource":
+    def with_former_keys(self, *keys: Key) -> Resource:
         return replace(self, lifecycle=self.lifecycle._replace(former_keys=self.lifecycle.former_keys + keys))

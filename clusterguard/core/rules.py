@@ -132,7 +132,7 @@ class Rulebook:
             self._checks[kind, immutability] = chosen
         return self._checks[kind, immutability]
 
-    def only(self, is_wanted: Callable[[Rule], bool]) -> "Rulebook":
+    def only(self, is_wanted: Callable[[Rule], bool]) -> Rulebook:
         """The same rules, with the checks of only some."""
         return Rulebook(self._loaders, self._other_rules, is_wanted)
 

@@ -6,6 +6,7 @@ In a dict, OTHERS gives the shape of every key not named, and REQUIRED lists the
 
 from collections.abc import Iterable
 from typing import Any, Protocol
+lazy from difflib import get_close_matches
 
 from clusterguard.core.paths import FieldPath
 from clusterguard.core.values import INVALID, Data, Unknown
@@ -97,8 +98,6 @@ def json_schema(shape: Shape) -> dict[str, Any]:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that names the nearest known word, if one is near."""
-    from difflib import get_close_matches  # Only a mistake pays for the import.
-
     by_lower_case = {name.lower(): name for name in known if name not in (OTHERS, REQUIRED)}
     nearest = get_close_matches(word.lower(), by_lower_case, 1)
     return f" Did you mean {by_lower_case[nearest[0]]}?" if nearest else ""

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from ipaddress import IPv4Network, IPv6Network, ip_network
-from typing import TypeVar
 
-T = TypeVar("T")
 Network = IPv4Network | IPv6Network
 
 _CIDR = re.compile(r"[0-9A-Fa-f:.]+/[0-9]{1,3}")
@@ -36,7 +34,7 @@ def overlap(one: Network, other: Network) -> bool:
     return inside(one, other) or inside(other, one)
 
 
-def overlapping(ranges: Iterable[tuple[Network, T]]) -> Iterator[tuple[tuple[Network, T], tuple[Network, T]]]:
+def overlapping[T](ranges: Iterable[tuple[Network, T]]) -> Iterator[tuple[tuple[Network, T], tuple[Network, T]]]:
     """Each range that overlaps another, with one such other. Sorting keeps this from being quadratic."""
     widest, reported = None, False
     for entry in sorted(ranges, key=lambda entry: (entry[0].version, entry[0].network_address, entry[0].prefixlen)):

@@ -9,6 +9,9 @@ from importlib.metadata import version
 from typing import Any
 
 import pulumi
+lazy import yaml
+lazy from kubernetes import client, config
+lazy from kubernetes.client import ApiException
 
 from clusterguard.core.observed import LookUpFailed, Objection
 from clusterguard.core.paths import dig
@@ -43,7 +46,7 @@ class PulumiCloud:
         except Exception as error:  # The SDK raises no narrower type.
             raise LookUpFailed(str(error)) from None
 
-    def server(self, context: str) -> "KubernetesServer | None":
+    def server(self, context: str) -> KubernetesServer | None:
         return self._server(context) if self._may_contact_servers else None
 
 
@@ -76,8 +79,6 @@ class KubernetesServer:
 
     def _ask(self, request: Callable[[Any], Any]) -> tuple[int, Data]:
         """The status and the JSON of the answer. After one failure to get through, nothing more is tried."""
-        from kubernetes.client import ApiException
-
         if self._failure:
             raise self._failure
         try:
@@ -109,9 +110,6 @@ def explicit_provider(opts: pulumi.ResourceOptions | None, package: str) -> pulu
 
 
 def _connect(context: str) -> Any:
-    import yaml
-    from kubernetes import client, config
-
     configuration, source = client.Configuration(), kubeconfig()
     if source and ("\n" in source or source.startswith("{")):
         config.load_kube_config_from_dict(yaml.safe_load(source), context, configuration, persist_config=False)
@@ -122,8 +120,6 @@ def _connect(context: str) -> Any:
 
 
 def _read(api: Any, token: str, namespace: str, name: str) -> Any:
-    from kubernetes import client
-
     if token == "kubernetes:v1:Secret":  # That is the only core object that is read.
         return client.CoreV1Api(api).read_namespaced_secret(name, namespace, **_LIMITS)
     group, group_version, plural = _collection(token)
@@ -134,14 +130,10 @@ def _read(api: Any, token: str, namespace: str, name: str) -> Any:
 
 
 def _apply_as_dry_run(api: Any, token: str, manifest: Data, field_manager: str) -> Any:
-    from kubernetes import client
-
     group, group_version, plural = _collection(token)
     namespace, name = manifest["metadata"]["namespace"], manifest["metadata"]["name"]
-    # Before version 37 of the client, a call cannot choose its content type, but a client can.
-    applying = client.ApiClient(api.configuration, header_name="Content-Type", header_value=_APPLY)
-    options = {"dry_run": "All", "field_manager": field_manager, "force": True, **_LIMITS}
-    patch = client.CustomObjectsApi(applying).patch_namespaced_custom_object
+    options = {"dry_run": "All", "field_manager": field_manager, "force": True, "_content_type": _APPLY, **_LIMITS}
+    patch = client.CustomObjectsApi(api).patch_namespaced_custom_object
     return patch(group, group_version, namespace, plural, name, manifest, **options)
 
 
@@ -155,5 +147,5 @@ def _collection(token: str) -> tuple[str, str, str]:
 def _json_map(text: str | bytes | None) -> Data:
     try:
         return dict(json.loads(text or ""))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return {}

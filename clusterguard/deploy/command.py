@@ -29,7 +29,7 @@ class Command(NamedTuple):
     is_targeted: bool = False
 
     @classmethod
-    def parse(cls, arguments: Sequence[str], variables: Mapping[str, str]) -> "Command":
+    def parse(cls, arguments: Sequence[str], variables: Mapping[str, str]) -> Command:
         stacks = [word for flag, word in pairwise(arguments) if flag in ("--stack", "-s")]
         stacks += [match[1] for word in arguments if (match := _STACK_FLAG.fullmatch(word))]
         stacks += [variables.get("PULUMI_OPTION_STACK") or variables.get("PULUMI_STACK", "")]

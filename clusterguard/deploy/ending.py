@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
 
 import pulumi
 
@@ -16,13 +15,11 @@ from clusterguard.deploy import sdk
 from clusterguard.deploy.gate import A_MOMENT_SECONDS, PATIENCE_SECONDS
 from clusterguard.deploy.registrations import Registration
 from clusterguard.deploy.unseen import still_declared
-
-if TYPE_CHECKING:
-    from clusterguard.deploy.guard import Guard
+lazy from clusterguard.deploy.guard import Guard
 
 
 class ProgramEnding:
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._has_held_back = False
 

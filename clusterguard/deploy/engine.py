@@ -18,7 +18,7 @@ class Engine(NamedTuple):
     """The environment that it was started with, which chose its backend."""
 
     @classmethod
-    def of(cls, process: psutil.Process) -> "Engine":
+    def of(cls, process: psutil.Process) -> Engine:
         return cls(process.exe(), process.cmdline()[1:], process.cwd(), process.environ())
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pulumi
 
@@ -20,9 +20,7 @@ from clusterguard.deploy.arguments import Arguments
 from clusterguard.deploy.registrations import TypeAndName
 from clusterguard.platforms.registry import PLATFORM_BY_KEY, PLATFORM_OF, is_entry_path, is_in_config, join
 from clusterguard.readers.urns import Urn
-
-if TYPE_CHECKING:
-    from clusterguard.deploy.guard import Guard
+lazy from clusterguard.deploy.guard import Guard
 
 
 class Admitted(NamedTuple):
@@ -35,7 +33,7 @@ class Admitted(NamedTuple):
 
 
 class Entries:
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._waiting: dict[TypeAndName, Admitted] = {}
         """What has been admitted ahead of its component."""

@@ -35,7 +35,7 @@ class Export:
             self._process.kill()
             self._process.communicate()
 
-    def _start(self, *flags: str) -> "subprocess.Popen[bytes]":
+    def _start(self, *flags: str) -> subprocess.Popen[bytes]:
         engine = self._engine
         # Options meant for the outer command, such as a policy pack or a file to write, are not for this one.
         variables = {name: value for name, value in engine.variables.items() if not name.startswith("PULUMI_OPTION_")}
@@ -52,12 +52,12 @@ class Export:
             raise InputError(f"{engine.executable} cannot be run: {error.strerror}") from None
 
 
-def _finish(process: "subprocess.Popen[bytes]") -> Any:
+def _finish(process: subprocess.Popen[bytes]) -> Any:
     output, errors = process.communicate()
     if process.returncode:
         cause = errors.decode(errors="replace").strip()[-_LONGEST_ERROR:]
         raise InputError(f"`pulumi stack export` failed: {cause}")
     try:
         return json.loads(output)
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError("`pulumi stack export` printed something other than a state") from None

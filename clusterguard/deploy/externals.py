@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import pulumi
 
@@ -24,9 +23,8 @@ from clusterguard.deploy.registrations import Declaration, Registration
 from clusterguard.platforms.registry import is_entry_path
 from clusterguard.readers.opaque import NO_TYPES, as_displayed, opaque_kind
 from clusterguard.readers.records import Records, external_origin, guarded_kind
-
-if TYPE_CHECKING:
-    from clusterguard.deploy.guard import Guard
+lazy from clusterguard.deploy.guard import Guard
+lazy from clusterguard.formats.pulumi import Record
 
 _UNRESOLVED = sdk.Resolved(None, is_known=False, is_secret=False, resources=set())
 
@@ -34,7 +32,7 @@ _UNRESOLVED = sdk.Resolved(None, is_known=False, is_secret=False, resources=set(
 class Externals:
     """Importing our components gives the clusters and pools among them the law. `guard()` adds the rules."""
 
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self.applies_rules = False
         self.also = NO_TYPES
@@ -175,8 +173,6 @@ class Externals:
         return replace(proposed, body=body, lifecycle=proposed.lifecycle._replace(ignored=ignored))
 
     def _read(self, registration: Registration, kind: Kind, inputs: Data) -> Resource:
-        from clusterguard.formats.pulumi import Record
-
         urn, *aliases = registration.all_urns
         records = Records(deploying=True)
         resource = records.resource(

@@ -39,7 +39,7 @@ from clusterguard.readers.urns import Urn
 
 OLDEST_CLI = "3.219.0"
 
-_GUARDS: "WeakKeyDictionary[pulumi.Resource, Guard]" = WeakKeyDictionary()
+_GUARDS: WeakKeyDictionary[pulumi.Resource, Guard] = WeakKeyDictionary()
 
 
 class Guard:
@@ -65,7 +65,7 @@ class Guard:
         sdk.end_with(root, ProgramEnding(self))
 
     @classmethod
-    def current(cls, launch: Launch | None = None) -> "Guard":
+    def current(cls, launch: Launch | None = None) -> Guard:
         """The guard of the running program. The first call starts it."""
         root = pulumi.runtime.get_root_resource()
         if root is None:

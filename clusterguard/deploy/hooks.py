@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pulumi
 
@@ -21,9 +21,7 @@ from clusterguard.deploy import sdk
 from clusterguard.deploy.registrations import Registration
 from clusterguard.readers.properties import UNKNOWN_IN_PREVIEW, as_secret
 from clusterguard.readers.records import APPROVED_HOOK, DELETE_HOOK, PROTECTION_HOOK
-
-if TYPE_CHECKING:
-    from clusterguard.deploy.guard import Guard
+lazy from clusterguard.deploy.guard import Guard
 
 _ON_DRY_RUN = pulumi.ResourceHookOptions(on_dry_run=True)
 
@@ -31,7 +29,7 @@ _ON_DRY_RUN = pulumi.ResourceHookOptions(on_dry_run=True)
 class Hooks:
     """The hooks' names are recorded in the state, so they are part of the stack format."""
 
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._create = pulumi.ResourceHook("clusterguard-create", self._before_create, _ON_DRY_RUN)
         self._update = pulumi.ResourceHook("clusterguard-update", self._before_update, _ON_DRY_RUN)

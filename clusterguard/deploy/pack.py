@@ -59,7 +59,7 @@ class Pack:
         """Removals, and rules over several resources. In an update this comes too late to prevent anything."""
         return self._fresh(self._stack_of(records[0]).judge_whole(records)) if records else []
 
-    def _stack_of(self, record: Record) -> "_StackUnderPack":
+    def _stack_of(self, record: Record) -> _StackUnderPack:
         """Only the URNs tell which stack this is. Whatever is set in the user's shell hides the engine's variables."""
         if not self._stack:
             urn = Urn.parse(record.urn)

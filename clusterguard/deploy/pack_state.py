@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from clusterguard.deploy.command import Command
 from clusterguard.deploy.engine import Engine
 from clusterguard.deploy.export import Export
-
-if TYPE_CHECKING:
-    from clusterguard.deploy.state import StartingState
+lazy from clusterguard.core.guard_rules import not_checked
+lazy from clusterguard.core.origins import Origin
+lazy from clusterguard.core.snapshot import Snapshot
+lazy from clusterguard.core.values import Unknown
+lazy from clusterguard.deploy.state import StartingState, from_export
 
 
 class PackState:
@@ -23,14 +24,8 @@ class PackState:
         guess = self._full_name(variables.get("PULUMI_STACK", ""), variables.get("PULUMI_PROJECT", ""))
         self._early = Export(engine, guess) if engine and guess and self.has_state else None
 
-    def read(self, stack: str, project: str) -> "StartingState":
+    def read(self, stack: str, project: str) -> StartingState:
         """The first call must come before the engine has changed anything."""
-        from clusterguard.core.guard_rules import not_checked
-        from clusterguard.core.origins import Origin
-        from clusterguard.core.snapshot import Snapshot
-        from clusterguard.core.values import Unknown
-        from clusterguard.deploy.state import StartingState, from_export
-
         if not self.has_state:
             why = Unknown("there is no stack to compare with, so everything is judged as a creation")
             return StartingState(Snapshot(findings=[not_checked(Origin("state"), (), why)]))

@@ -35,10 +35,10 @@ class Registration:
     resource: pulumi.Resource | None
     """The SDK's object. A child of a remote component has none."""
     urn: Urn
-    parent: "Registration | None"
+    parent: Registration | None
     aliases: list[Any]
     is_imported: bool
-    registrations: "Registrations"
+    registrations: Registrations
     is_guarded: bool = False
     is_addition: bool = False
     """Whether it is guarded, and the update has to create it. Its URN may still be in the state."""

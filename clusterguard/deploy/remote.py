@@ -5,7 +5,6 @@ forbid deleting first. So a child is judged before the engine acts on it, and al
 """
 
 import asyncio
-from typing import TYPE_CHECKING
 
 import pulumi
 
@@ -15,13 +14,11 @@ from clusterguard.deploy.registrations import Declaration
 from clusterguard.readers.properties import Unwrapper
 from clusterguard.readers.records import address_of
 from clusterguard.readers.urns import Urn
-
-if TYPE_CHECKING:
-    from clusterguard.deploy.guard import Guard
+lazy from clusterguard.deploy.guard import Guard
 
 
 class RemoteChildren:
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._guard = guard
 
     def watching(self, args: pulumi.ResourceTransformationArgs, urn: Urn) -> pulumi.ResourceOptions:

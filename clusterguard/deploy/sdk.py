@@ -3,7 +3,7 @@
 import asyncio
 import gc
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
 import pulumi
@@ -11,10 +11,8 @@ from pulumi import _types
 from pulumi.runtime import stack
 from pulumi.runtime.sync_await import _sync_await
 
-T = TypeVar("T")
 
-
-def block_on(awaitable: Awaitable[T]) -> T:
+def block_on[T](awaitable: Awaitable[T]) -> T:
     """Runs the event loop until it is done. A constructor cannot be async, and must judge before it registers."""
     return _sync_await(awaitable)
 
@@ -87,7 +85,7 @@ class Ending(Protocol):
         """It is called only if the program did not raise. If this raises, the engine deletes nothing."""
 
 
-_endings: "WeakKeyDictionary[pulumi.Resource, Ending]" = WeakKeyDictionary()
+_endings: WeakKeyDictionary[pulumi.Resource, Ending] = WeakKeyDictionary()
 _sdk_wait_for_rpcs, _sdk_wait_for_shutdown = stack.wait_for_rpcs, stack._wait_for_shutdown
 
 

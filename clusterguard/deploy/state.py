@@ -27,7 +27,7 @@ class StartingState(NamedTuple):
     """The URN and id of each resource that an earlier update replaced and did not get to delete."""
 
     @classmethod
-    def unreadable(cls, cause: object, remedy: str = STATE_UNREADABLE.remedy) -> "StartingState":
+    def unreadable(cls, cause: object, remedy: str = STATE_UNREADABLE.remedy) -> StartingState:
         return cls(Snapshot(findings=[unreadable_state(cause, remedy)]))
 
     @property

@@ -1,7 +1,5 @@
 """Sees each resource as the program constructs it, and gives a guarded one the options that the guard relies on."""
 
-from typing import TYPE_CHECKING
-
 import pulumi
 
 from clusterguard.core.approvals import Approval, instances_to_record
@@ -12,15 +10,13 @@ from clusterguard.core.paths import render
 from clusterguard.core.resources import Key, Resource
 from clusterguard.deploy.registrations import Declaration, Registration, TypeAndName
 from clusterguard.readers.records import external_origin
-
-if TYPE_CHECKING:
-    from clusterguard.deploy.guard import Guard
+lazy from clusterguard.deploy.guard import Guard
 
 
 class Transformation:
     """This is the SDK's older kind of transformation. The newer kind drops `delete_before_replace=False`."""
 
-    def __init__(self, guard: "Guard") -> None:
+    def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._expected: dict[TypeAndName, Resource] = {}
         self.constructed: dict[Key, pulumi.Resource] = {}

@@ -59,7 +59,7 @@ class Pulumi(NamedTuple):
         printed = self.run("stack export", "--show-secrets", *([f"--stack={stack}"] if stack else []))
         try:
             return json.loads(printed)
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             raise Failed("stack export", "it printed something other than a state") from None
 
 

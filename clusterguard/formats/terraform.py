@@ -33,7 +33,7 @@ class Output(Saved):
 
 class Module(Saved):
     resources: list[Declared] = []
-    module_calls: dict[str, "ModuleCall"] = {}
+    module_calls: dict[str, ModuleCall] = {}
     variables: dict[str, Variable] = {}
     outputs: dict[str, Output] = {}
 
@@ -71,7 +71,7 @@ class Shown(Addressed):
 
 class ShownModule(Saved):
     resources: list[Shown] = []
-    child_modules: list["ShownModule"] = []
+    child_modules: list[ShownModule] = []
 
 
 class ShownValues(Saved):

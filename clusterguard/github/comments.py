@@ -33,7 +33,7 @@ class PullRequest(NamedTuple):
     token: str
 
     @classmethod
-    def of_job(cls, variables: Mapping[str, str]) -> "PullRequest | None":
+    def of_job(cls, variables: Mapping[str, str]) -> PullRequest | None:
         """The pull request that started the job, if one did and the job has a token."""
         names = ("GITHUB_EVENT_PATH", "GITHUB_API_URL", "GITHUB_REPOSITORY", "GITHUB_TOKEN")
         event, api, repository, token = (variables.get(name, "").strip() for name in names)
@@ -41,7 +41,7 @@ class PullRequest(NamedTuple):
             return None
         try:
             number = dig(json.loads(Path(event).read_bytes()), ("pull_request", "number"))
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise NotPosted(f"{event} is not an event") from None
         return cls(api, repository, number, token) if isinstance(number, int) else None
 

@@ -16,7 +16,7 @@ class Site(NamedTuple):
     """What the row's paths start from: the root, or one match of the `under` that the row is in."""
     root: Field
     context: Context
-    version: Callable[["Site"], str]
+    version: Callable[[Site], str]
     """Finds the Kubernetes version, or "" if there is none to see."""
 
     def field(self, path: str) -> Field:

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+lazy from cryptography.hazmat.primitives.asymmetric import ec
+
 from clusterguard.core.fields import Field, Problem
 
 _CERTIFICATE = "-cert-v01@openssh.com"
@@ -77,7 +79,7 @@ def decode(type: str, encoded: str) -> PublicKey | None:
             return None
         if "ecdsa" in key_type:
             _check_point(key_type, fields["curve"], fields["point"])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return None
     rsa_bits = int.from_bytes(fields["modulus"]).bit_length() if key_type == "ssh-rsa" else 0
     return PublicKey(type, blob, rsa_bits)
@@ -117,8 +119,6 @@ def _split(blob: bytes, names: tuple[str, ...]) -> dict[str, bytes]:
 
 def _check_point(type: str, curve: bytes, point: bytes) -> None:
     """Raises ValueError or KeyError unless the curve is the one that the type names, and the point lies on it."""
-    from cryptography.hazmat.primitives.asymmetric import ec  # Imported here because it is slow, and few keys need it.
-
     if f"-{curve.decode()}" not in type:
         raise ValueError("another curve")
     curves = {b"nistp256": ec.SECP256R1(), b"nistp384": ec.SECP384R1(), b"nistp521": ec.SECP521R1()}

@@ -37,39 +37,39 @@ class Row:
     reason: str = ""
     remedy: str = ""
 
-    def when(self, *conditions: Condition) -> "Row":
+    def when(self, *conditions: Condition) -> Row:
         return replace(self, conditions=self.conditions + conditions)
 
-    def even_empty(self) -> "Row":
+    def even_empty(self) -> Row:
         """Also judges false, 0, "" and [], which upstream tells from no value where its field is a pointer."""
         return replace(self, selects=lambda field: field.present)
 
-    def only(self, *values: Any) -> "Row":
+    def only(self, *values: Any) -> Row:
         """Judges the field only when it has one of these values."""
         return replace(self, selects=lambda field: field.value in values)
 
-    def unless(self, *values: Any) -> "Row":
+    def unless(self, *values: Any) -> Row:
         """Lets these values pass."""
         return replace(self, selects=lambda field: self.selects(field) and field.value not in values)
 
-    def warns(self, reason: str = "") -> "Row":
+    def warns(self, reason: str = "") -> Row:
         """For a verdict that depends on upstream's version, or on something else that we cannot see."""
         return replace(self, is_warning=True, reason=reason or self.reason)
 
-    def because(self, reason: str) -> "Row":
+    def because(self, reason: str) -> Row:
         """Adds a sentence to the message."""
         return replace(self, reason=reason)
 
-    def fix(self, remedy: str) -> "Row":
+    def fix(self, remedy: str) -> Row:
         return replace(self, remedy=remedy)
 
 
 class Group(NamedTuple):
     path: str
-    rows: Sequence["Row | Group"]
+    rows: Sequence[Row | Group]
     conditions: tuple[Condition, ...] = ()
 
-    def when(self, *conditions: Condition) -> "Group":
+    def when(self, *conditions: Condition) -> Group:
         return self._replace(conditions=self.conditions + conditions)
 
 

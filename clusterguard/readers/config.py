@@ -89,7 +89,7 @@ class ConfigReader:
         """The entry that a component's arguments make, with the stack's shared settings and overrides."""
         return self._completed(lambda reader: reader._component(section, name, arguments, deployed, cluster), deployed)
 
-    def _completed(self, read: Callable[["ConfigReader"], Snapshot], deployed: Deployed) -> Snapshot:
+    def _completed(self, read: Callable[[ConfigReader], Snapshot], deployed: Deployed) -> Snapshot:
         entries = read(self)
         findings = [*self.common.findings, *entries.findings]
         if self._inheriting:
@@ -98,7 +98,7 @@ class ConfigReader:
         return replace(entries, findings=findings, overrides=self.common.overrides)
 
     @cached_property
-    def _inheriting(self) -> "ConfigReader | None":
+    def _inheriting(self) -> ConfigReader | None:
         """This reader with `inherit: true`, if the stack hides the project's shared settings without saying so."""
         own = self.config.get(_SHARED)
         if own is None or isinstance(own, Unknown) or dig(own, (INHERIT,)) is not None:

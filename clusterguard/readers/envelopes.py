@@ -1,20 +1,15 @@
 """Checks what a tool saved against its model."""
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+
+lazy from pydantic import BaseModel, ValidationError
 
 from clusterguard.core.paths import render
 from clusterguard.readers.errors import InputError
 
-if TYPE_CHECKING:
-    from pydantic import BaseModel
 
-Model = TypeVar("Model", bound="BaseModel")
-
-
-def validated(model: type[Model], document: Any, name: str, noun: str, command: str) -> Model:
+def validated[Model: BaseModel](model: type[Model], document: Any, name: str, noun: str, command: str) -> Model:
     """`command` is the one that saves such a file."""
-    from pydantic import ValidationError
-
     try:
         return model.model_validate(document)
     except ValidationError as error:

@@ -2,14 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from clusterguard.readers import hardware_csv, manifests, pulumi_plan, pulumi_state, stack_file, terraform
 from clusterguard.readers.files import Files
 from clusterguard.readers.project import PROJECT_FILES, is_stack_file
 from clusterguard.readers.reader import Content, InputFile, Reader
-
-T = TypeVar("T")
 
 READERS: list[Reader] = [hardware_csv, terraform, pulumi_state, pulumi_plan, stack_file, manifests]
 """The first that recognises a file reads it. The last takes any YAML."""
@@ -22,7 +20,7 @@ _SKIPPED_FOLDERS = ("node_modules", "venv", "__pycache__")
 class Inputs(NamedTuple):
     contents: list[Content]
 
-    def of(self, sort: type[T]) -> list[T]:
+    def of[T](self, sort: type[T]) -> list[T]:
         return [content for content in self.contents if isinstance(content, sort)]
 
 

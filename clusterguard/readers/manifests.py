@@ -23,6 +23,8 @@ from clusterguard.readers.files import Files
 from clusterguard.readers.reader import InputFile
 from clusterguard.readers.scalars import kubernetes_scalar
 from clusterguard.readers.yaml import YamlFile, as_text
+lazy from clusterguard.readers.crossplane.controller import as_reconciled, with_references_resolved
+lazy from clusterguard.readers.crossplane.objects import read_object
 
 _KIND = re.compile(r"""kind["']?\s*:(?:\s|#.*+|&\S++)*+["']?(\w+)""")
 
@@ -83,8 +85,6 @@ def read_manifests(files: Iterable[YamlFile], *, discovered: bool = False) -> Sn
                 resources.append(Resource(key=key, body=body, origin=object_origin(key, _Document(file, at))))
                 findings += unsupported(resources[-1], token)
             elif crossplane.may_be_ours(str(body.get("apiVersion"))):
-                from clusterguard.readers.crossplane.objects import read_object
-
                 resource, found = read_object(body, _Document(file, at))
                 resources += filter(None, [resource])
                 findings += found
@@ -101,8 +101,6 @@ def as_applied(old: Snapshot, new: Snapshot) -> tuple[Snapshot, Snapshot]:
     """Both sides as a controller takes them, where that is not simply as they are written."""
     if all(resource.kind in OBJECT_KINDS.values() for resource in (*old.resources, *new.resources)):
         return old, new
-    from clusterguard.readers.crossplane.controller import as_reconciled, with_references_resolved
-
     before = with_references_resolved(old.resources)
     after = paired_by_unique_name(before, with_references_resolved(new.resources))
     before, after, findings = as_reconciled(before, after, pair(before, after))

@@ -20,7 +20,7 @@ class OpaqueTypes:
     tokens: frozenset[str] = frozenset()
     """As the user wrote them."""
 
-    def adding(self, tokens: Iterable[str]) -> "OpaqueTypes":
+    def adding(self, tokens: Iterable[str]) -> OpaqueTypes:
         """It raises ValueError."""
         if isinstance(tokens, str):
             raise ValueError("`also` takes a list of type tokens. Put brackets around it.")

@@ -1,6 +1,8 @@
 """Reads `approvals`, `waivers` and `hardening`, wherever they were written."""
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+
+lazy from pydantic import ValidationError
 
 from clusterguard.core.approvals import Approval
 from clusterguard.core.findings import Source
@@ -14,11 +16,8 @@ from clusterguard.core.snapshot import Snapshot
 from clusterguard.core.values import Data, Unknown, unknown_in
 from clusterguard.core.waivers import Waiver
 from clusterguard.platforms.registry import RULEBOOK
-
-if TYPE_CHECKING:
-    from clusterguard.formats.overrides import OverrideTerms
-
-Terms = TypeVar("Terms", bound="OverrideTerms")
+lazy from clusterguard.formats.model import mistakes_in
+lazy from clusterguard.formats.overrides import ApprovalTerms, OverrideTerms, WaiverTerms
 
 OVERRIDE_KEYS: Data = {"approvals": [object], "waivers": [object], "hardening": str}
 
@@ -46,8 +45,6 @@ def _items(data: Data, key: str) -> list[tuple[FieldPath, Any]]:
 
 
 def _approval(item: Any, origin: Origin, mistakes: list[Mistake]) -> Approval | None:
-    from clusterguard.formats.overrides import ApprovalTerms
-
     terms = _validated(item, ApprovalTerms, origin.entry, mistakes)
     if not terms:
         return None
@@ -56,8 +53,6 @@ def _approval(item: Any, origin: Origin, mistakes: list[Mistake]) -> Approval | 
 
 
 def _waiver(item: Any, origin: Origin, mistakes: list[Mistake]) -> Waiver | None:
-    from clusterguard.formats.overrides import WaiverTerms
-
     terms = _validated(item, WaiverTerms, origin.entry, mistakes)
     if not terms:
         return None
@@ -73,11 +68,9 @@ def _waiver(item: Any, origin: Origin, mistakes: list[Mistake]) -> Waiver | None
     return None
 
 
-def _validated(item: Any, model: type[Terms], at: FieldPath, mistakes: list[Mistake]) -> Terms | None:
-    from pydantic import ValidationError
-
-    from clusterguard.formats.model import mistakes_in
-
+def _validated[Terms: OverrideTerms](
+    item: Any, model: type[Terms], at: FieldPath, mistakes: list[Mistake]
+) -> Terms | None:
     if isinstance(item, dict):
         # Null unsets a term, but `from` and `to` can name an unset value, and can be encrypted.
         values = {term: value for term, value in item.items() if term in ("from", "to")}

@@ -53,7 +53,7 @@ class Unwrapper:
             return self.plain(secret["value"], is_secret=True)
         try:
             return self.plain(json.loads(secret["plaintext"]), is_secret=True)
-        except (KeyError, TypeError, ValueError):
+        except KeyError, TypeError, ValueError:
             return Unknown("the deployed value is encrypted", str(secret.get("ciphertext")), self._deploying)
 
 

@@ -1,10 +1,8 @@
 """Reads the output of `pulumi preview --json`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from clusterguard.core.findings import Place
 from clusterguard.core.paths import FieldPath
@@ -16,9 +14,7 @@ from clusterguard.readers.programs import guarded, proposed, unsupported_in
 from clusterguard.readers.reader import InputFile, Plan
 from clusterguard.readers.records import Records
 from clusterguard.readers.urns import Urn
-
-if TYPE_CHECKING:
-    from clusterguard.formats.pulumi import Record, Step
+lazy from clusterguard.formats.pulumi import Preview, Record, Step
 
 _KEYS = ("steps", "changeSummary", "diagnostics")
 _GONE = ("delete", "discard")
@@ -39,8 +35,6 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Plan:
-    from clusterguard.formats.pulumi import Preview
-
     preview = validated(Preview, file.json_with(*_KEYS), file.name, "plan", "pulumi preview --json")
     if preview.change_summary is None or any(each.severity == "error" for each in preview.diagnostics):
         raise InputError(

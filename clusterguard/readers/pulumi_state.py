@@ -1,9 +1,7 @@
 """Reads the output of `pulumi stack export`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clusterguard.core.findings import Finding
 from clusterguard.core.guard_rules import INTERRUPTED, UNFINISHED
@@ -16,9 +14,7 @@ from clusterguard.readers.programs import guarded
 from clusterguard.readers.reader import InputFile, State
 from clusterguard.readers.records import Records
 from clusterguard.readers.urns import Urn
-
-if TYPE_CHECKING:
-    from clusterguard.formats.pulumi import Deployment
+lazy from clusterguard.formats.pulumi import Deployment, Export
 
 _KNOWN_VERSIONS = (3, 4)
 
@@ -33,8 +29,6 @@ def read(file: InputFile) -> State:
 
 def deployment_in(document: Any, name: str) -> Deployment:
     """A state that cannot be read is an error, never an empty stack."""
-    from clusterguard.formats.pulumi import Deployment, Export
-
     export = validated(Export, document, name, "state", "pulumi stack export")
     if export.version not in _KNOWN_VERSIONS:
         raise InputError(f"{name}: the state's format, {export.version}, is not one that clusterguard knows.")

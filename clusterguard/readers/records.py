@@ -1,10 +1,7 @@
 """Turns Pulumi's record of a resource, from a state, a plan, a policy call or a hook, into a resource to judge."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from clusterguard.core.addresses import EntryAddress, ProgramAddress
 from clusterguard.core.kinds import Kind, Role
@@ -17,9 +14,7 @@ from clusterguard.platforms.registry import PLATFORM_OF, PLATFORMS, kind_of
 from clusterguard.readers.opaque import NO_TYPES, OpaqueTypes, opaque_kind
 from clusterguard.readers.properties import Unwrapper, defaulted_in
 from clusterguard.readers.urns import Urn
-
-if TYPE_CHECKING:
-    from clusterguard.formats.pulumi import Record
+lazy from clusterguard.formats.pulumi import Record
 
 PROTECTION_HOOK = "clusterguard"
 """The delete hook of our components' children. A state has it on a cluster that was deployed with protection."""

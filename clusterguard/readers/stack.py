@@ -43,11 +43,11 @@ class Stack:
         self.root = os.path.dirname(project or path or "")
 
     @classmethod
-    def at(cls, files: Files, path: str) -> "Stack":
+    def at(cls, files: Files, path: str) -> Stack:
         return cls(files, path, find_project(files, os.path.dirname(path)))
 
     @classmethod
-    def named(cls, name: str, root: str) -> "Stack":
+    def named(cls, name: str, root: str) -> Stack:
         files = Files()
         project = find_project(files, root)
         folder = os.path.join(root, str(document_of(files, project).get("stackConfigDir", "")))

@@ -42,7 +42,7 @@ class Block:
         """Pulumi's name for a field, as the tool writes it."""
         return self._by_written.get(written)
 
-    def inner(self, name: object) -> "Block | None":
+    def inner(self, name: object) -> Block | None:
         """The block that this field is, or is a list of."""
         if not (isinstance(name, str) and name in self.shape):
             return None

@@ -14,7 +14,7 @@ class Urn(NamedTuple):
     name: str
 
     @classmethod
-    def parse(cls, text: str) -> "Urn":
+    def parse(cls, text: str) -> Urn:
         """It raises ValueError."""
         stack, project, qualified_type, name = text.removeprefix(_PREFIX).split("::", 3)
         return cls(stack, project, qualified_type, name)
@@ -26,11 +26,11 @@ class Urn(NamedTuple):
     def type(self) -> str:
         return self.qualified_type.rpartition("$")[2]
 
-    def child(self, type: str, name: str) -> "Urn":
+    def child(self, type: str, name: str) -> Urn:
         """The stack's own type is no part of its children's."""
         if self.qualified_type == _STACK_TYPE:
             return self._replace(qualified_type=type, name=name)
         return self._replace(qualified_type=f"{self.qualified_type}${type}", name=name)
 
-    def root(self) -> "Urn":
+    def root(self) -> Urn:
         return self._replace(qualified_type=_STACK_TYPE, name=f"{self.project}-{self.stack}")

@@ -4,6 +4,7 @@ from typing import Any
 
 from clusterguard.deploy.environment import Environment
 from clusterguard.sandbox import PLACEHOLDER
+lazy from clusterguard.readers.keys import encrypted
 
 
 class SandboxEnvironment(Environment):
@@ -16,8 +17,6 @@ class SandboxEnvironment(Environment):
         return self._project_root
 
     def config_value(self, value: Any) -> Any:
-        from clusterguard.readers.keys import encrypted  # A program that has no guard does not pay for this import.
-
         return encrypted(value) if isinstance(value, str) and value.startswith(PLACEHOLDER) else value
 
     def may_contact_servers(self) -> bool:

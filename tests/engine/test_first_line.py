@@ -17,7 +17,9 @@ SPOT_APPROVED = {APPROVALS: [approval("gkeClusters.web.nodePools.general.nodeCon
 
 def comparable(resources):
     """Each save encrypts secrets anew, and source positions follow the project's folder."""
-    return sorted(re.sub(r'"(ciphertext|sourcePosition|callSite)": "[^"]*"', "", json.dumps(each)) for each in resources)
+    return sorted(
+        re.sub(r'"(ciphertext|sourcePosition|callSite)": "[^"]*"', "", json.dumps(each)) for each in resources
+    )
 
 
 @pytest.mark.parametrize("name", ["dev", "staging", "prod"])

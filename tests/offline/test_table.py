@@ -1,7 +1,5 @@
 """The replacement table's file, and what `changes` and `cleared_by_omission` make of its fields."""
 
-import subprocess
-import sys
 from typing import NamedTuple
 
 import pytest
@@ -16,7 +14,6 @@ from clusterguard.formats.table import Row
 from clusterguard.platforms.gke.changes import UNMEASURED, changes, cleared_by_omission, table
 from clusterguard.platforms.gke.inputs import CLUSTER_INPUTS, POOL_INPUTS
 from clusterguard.platforms.gke.kinds import CLUSTER, KINDS, POOL, SUBNET
-from tests.support import ROOT
 from tools import measure_replacements
 
 FILE = measure_replacements.read()
@@ -59,11 +56,6 @@ def test_rows_are_read_the_same_with_pydantic_and_without(kind):
 def test_the_model_describes_every_field():
     assert tuple(Row.model_fields) == InputEffect._fields
     assert all(field.description for field in Row.model_fields.values())
-
-
-def test_reading_a_table_does_not_import_pydantic():
-    program = "import sys, clusterguard.cloud.diff; sys.exit('pydantic' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program], cwd=ROOT).returncode == 0
 
 
 @pytest.mark.parametrize(

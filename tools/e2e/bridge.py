@@ -52,7 +52,7 @@ class Naming:
     properties: dict[str, str]
 
     @classmethod
-    def of(cls, token: str) -> "Naming":
+    def of(cls, token: str) -> Naming:
         package, *words = TERRAFORM_TYPES[token].split("_")
         upper = "".join(word.capitalize() for word in words)
         lower = upper[0].lower() + upper[1:]

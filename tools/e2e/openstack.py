@@ -139,7 +139,7 @@ class OpenStack:
             self._create("endpoint", service_id=service, interface="public", url=url, region_id=REGION)
         self._nova.wait_until(lambda: is_listening(self._nova_port))
 
-    def new_user(self) -> "OpenStackUser":
+    def new_user(self) -> OpenStackUser:
         """An ordinary member of a project of its own. Keypairs belong to a user, so it starts with none."""
         name, password = f"user-{secrets.token_hex(4)}", secrets.token_hex()
         project = self._create("project", name=name, domain_id="default")

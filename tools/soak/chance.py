@@ -4,12 +4,8 @@ import itertools
 import random
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import TypeVar
 
 from tools.soak.design import Item
-
-Name = TypeVar("Name", bound=str)
-Anything = TypeVar("Anything")
 
 
 class Twist(StrEnum):
@@ -47,7 +43,7 @@ class Chance:
         self._only = only
         self._numbers = itertools.count(1)
 
-    def pick(self, weights: Mapping[Name, float]) -> Name:
+    def pick[Name: str](self, weights: Mapping[Name, float]) -> Name:
         names = [name for name in weights if name in self._only] or list(weights)
         return self._random.choices(names, [weights[name] for name in names])[0]
 
@@ -59,7 +55,7 @@ class Chance:
     def share(self, probability: float) -> bool:
         return self._random.random() < probability
 
-    def one_of(self, options: Sequence[Anything]) -> Anything:
+    def one_of[Anything](self, options: Sequence[Anything]) -> Anything:
         return self._random.choice(options)
 
     def item(self, items: Sequence[Item]) -> Item:

@@ -111,12 +111,12 @@ class Design:
             return item == self.members(self[item.owner or ""])[-1]
         return not self.clusters_on(item)
 
-    def adding(self, items: list[Item]) -> "Design":
+    def adding(self, items: list[Item]) -> Design:
         return Design((*self.items, *items))
 
-    def changing(self, changed: Item) -> "Design":
+    def changing(self, changed: Item) -> Design:
         return Design(tuple(changed if item.uid == changed.uid else item for item in self))
 
-    def without(self, gone: Item) -> "Design":
+    def without(self, gone: Item) -> Design:
         """Its members go with it."""
         return Design(tuple(item for item in self if gone.uid not in (item.uid, item.owner)))

@@ -8,6 +8,7 @@ from clusterguard.platforms.gardener.kinds import CONTEXT_KINDS, SHOOT
 from clusterguard.platforms.gardener.look_up import look_up
 from clusterguard.platforms.objects import from_entry
 from clusterguard.platforms.shapes import own_keys
+lazy from clusterguard.platforms.gardener.checks import CHECKS
 
 # Gardener deletes no Shoot that lacks this. It goes on with the update that lifts deletion protection.
 _CONFIRMATION = Annotated({"confirmation.gardener.cloud/deletion": "true"})
@@ -19,8 +20,6 @@ def _expand(entry: ConfigEntry) -> list[Resource]:
 
 
 def _checks() -> tuple[Check, ...]:
-    from clusterguard.platforms.gardener.checks import CHECKS
-
     return CHECKS
 
 

@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+lazy from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from clusterguard.platforms.text_formats import DNS_NAME, LABEL_KEY, Format, amount, pattern, percent, seconds
 
@@ -61,11 +62,9 @@ def _is_cron_range(text: str, field: _CronField) -> bool:
 
 
 def _is_time_zone(text: str) -> bool:
-    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError  # Only a Shoot with a schedule pays for the import.
-
     try:
         return text in ("UTC", "Local") or bool(ZoneInfo(text))
-    except (ZoneInfoNotFoundError, OSError, ValueError):
+    except ZoneInfoNotFoundError, OSError, ValueError:
         return False
 
 

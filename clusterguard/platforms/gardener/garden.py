@@ -159,7 +159,7 @@ def secret_data(secret: object) -> dict[str, str]:
 def _from_base64(value: object) -> str:
     try:
         return base64.b64decode(re.sub("[\r\n]", "", value), validate=True).decode(errors="replace")  # type: ignore[call-overload]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return ""
 
 

@@ -11,11 +11,10 @@ from clusterguard.platforms.gke.kinds import KINDS, NETWORK
 from clusterguard.platforms.gke.layout import NETWORKS
 from clusterguard.platforms.gke.look_up import look_up
 from clusterguard.platforms.gke.networks import expand_network
+lazy from clusterguard.platforms.gke.checks import CHECKS
 
 
 def _checks() -> tuple[Check, ...]:
-    from clusterguard.platforms.gke.checks import CHECKS
-
     return CHECKS
 
 

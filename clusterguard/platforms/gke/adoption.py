@@ -41,7 +41,7 @@ class _Made(NamedTuple):
     ignored: Sequence[FieldPath] = ()
 
     @classmethod
-    def of(cls, resource: Resource) -> "_Made":
+    def of(cls, resource: Resource) -> _Made:
         return cls(resource.body, resource.outputs, resource.defaulted, resource.lifecycle.ignored)
 
 

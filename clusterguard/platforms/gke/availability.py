@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+lazy from dateutil.rrule import rrulestr
+
 Span = tuple[datetime, datetime]
 """A start and an end."""
 
@@ -36,11 +38,9 @@ class _Stretch(NamedTuple):
 
 @lru_cache(maxsize=256)
 def is_recurrence(text: str) -> bool:
-    from dateutil.rrule import rrulestr  # Imported here because it is slow, and many clusters have no window.
-
     try:
         return bool(_RULE.fullmatch(text) and rrulestr(text.rstrip(";"), ignoretz=True))
-    except (ValueError, KeyError, IndexError):
+    except ValueError, KeyError, IndexError:
         return False
 
 
@@ -69,8 +69,6 @@ def _open_stretches(window: Window, blocked: tuple[Span, ...], first: datetime) 
 
 def _occurrences(window: Window, first: datetime) -> list[_Stretch]:
     """Each time that the window is open, in order. Occurrences that touch or overlap are joined."""
-    from dateutil.rrule import rrulestr
-
     # dateutil needs UNTIL in UTC when the start has a time zone, so we take the end of that day in UTC.
     recurrence = re.sub(r"(UNTIL=\d{8})[^;]*", r"\1T235959Z", window.recurrence.rstrip(";"))
     rule = rrulestr(recurrence, dtstart=window.start)

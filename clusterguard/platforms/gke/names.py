@@ -22,17 +22,17 @@ class ClusterId(NamedTuple):
     name: str
 
     @classmethod
-    def parse(cls, text: str) -> "ClusterId | None":
+    def parse(cls, text: str) -> ClusterId | None:
         match = _CLUSTER_ID.fullmatch(text)
         return cls(*match.groups()) if match else None
 
     @classmethod
-    def of_cluster(cls, inputs: Data) -> "ClusterId | None":
+    def of_cluster(cls, inputs: Data) -> ClusterId | None:
         parts = inputs.get("project", ""), inputs.get("location", ""), inputs.get("name")
         return cls._make(parts) if all(isinstance(part, str) for part in parts) else None
 
     @classmethod
-    def of_pool(cls, inputs: Data) -> "ClusterId | None":
+    def of_pool(cls, inputs: Data) -> ClusterId | None:
         """A pool names its cluster by its id, or by its bare name."""
         cluster = inputs.get("cluster")
         if not isinstance(cluster, str):

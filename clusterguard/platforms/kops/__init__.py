@@ -6,11 +6,10 @@ from clusterguard.core.shapes import OTHERS
 from clusterguard.platforms.kops.expand import MEMBERS, connect, expand, from_component
 from clusterguard.platforms.kops.kinds import CLUSTER, GROUP
 from clusterguard.platforms.shapes import own_keys
+lazy from clusterguard.platforms.kops.checks import CHECKS
 
 
 def _checks() -> tuple[Check, ...]:
-    from clusterguard.platforms.kops.checks import CHECKS
-
     return CHECKS
 
 

@@ -29,7 +29,7 @@ def _statements(policy: Field, site: Site) -> Iterator[Problem]:
     remedy = 'Write a list such as `[{"Effect": "Allow", "Action": ["s3:GetObject"], "Resource": ["*"]}]`.'
     try:
         statements = json.loads(policy.text) or []
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         yield policy.problem("This is not JSON.", remedy)
         return
     if not isinstance(statements, list) or not all(isinstance(each, dict) for each in statements):

@@ -9,11 +9,10 @@ from clusterguard.platforms.tinkerbell.cluster import CLUSTER, DATACENTER
 from clusterguard.platforms.tinkerbell.hardware import HARDWARE
 from clusterguard.platforms.tinkerbell.kinds import ENTRY_SPEC, MACHINE_CONFIG
 from clusterguard.platforms.tinkerbell.look_up import look_up
+lazy from clusterguard.platforms.tinkerbell.checks import CHECKS
 
 
 def _checks() -> tuple[Check, ...]:
-    from clusterguard.platforms.tinkerbell.checks import CHECKS
-
     return CHECKS
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+lazy import yaml
+
 from clusterguard.core.syntax import address
 from clusterguard.platforms.text_formats import Format, pattern
 from clusterguard.platforms.tinkerbell.uri import request_uri_host
@@ -25,8 +27,6 @@ def _is_proxy(text: str) -> bool:
 
 def _is_yaml(text: str) -> bool:
     """Only the first document is read, and only its syntax."""
-    import yaml  # Imported here, as a deployment has no other use for it.
-
     depth = 0
     try:
         for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
@@ -36,7 +36,7 @@ def _is_yaml(text: str) -> bool:
                 depth -= 1
             if isinstance(event, yaml.DocumentEndEvent) or depth > _DEEPEST_YAML:
                 break
-    except (yaml.YAMLError, UnicodeError):
+    except yaml.YAMLError, UnicodeError:
         return False
     return depth == 0
 

@@ -4,6 +4,8 @@ import base64
 import re
 from collections.abc import Iterator
 
+lazy from cryptography import x509
+
 from clusterguard.core.context import Context
 from clusterguard.core.fields import Field, Problem
 from clusterguard.core.rules import VALIDATION, rule
@@ -19,13 +21,11 @@ _PEM_BLOCK = re.compile(
 
 def _holds_certificates(text: str) -> bool:
     """Whether the text has at least one PEM block, and every block is a certificate."""
-    from cryptography import x509  # Imported here because it is slow, and most configs have no bundle.
-
     blocks = list(_PEM_BLOCK.finditer(text))
     try:
         for block in blocks:
             x509.load_der_x509_certificate(base64.b64decode(block["body"]))
-    except (ValueError, x509.InvalidVersion):
+    except ValueError, x509.InvalidVersion:
         return False
     return bool(blocks)
 

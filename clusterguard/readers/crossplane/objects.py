@@ -175,7 +175,7 @@ class _Object:
     def _last_applied(self) -> Data | None:
         try:
             applied = json.loads(_text(self._manifest, "metadata", "annotations", _LAST_APPLIED))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return None
         return self._quietly(dig(applied, ("spec", "forProvider")))
 

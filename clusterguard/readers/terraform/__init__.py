@@ -6,6 +6,8 @@ from clusterguard.core.values import Data
 from clusterguard.readers.errors import InputError
 from clusterguard.readers.reader import InputFile, Plan, State
 from clusterguard.readers.yaml import as_text
+lazy from clusterguard.readers.terraform.plan import read_plan
+lazy from clusterguard.readers.terraform.state import read_state
 
 SHOW = "tofu show -json PLANFILE > plan.json"
 
@@ -38,9 +40,6 @@ def recognises(file: InputFile) -> bool:
 
 
 def read(file: InputFile) -> Plan | State:
-    from clusterguard.readers.terraform.plan import read_plan
-    from clusterguard.readers.terraform.state import read_state
-
     document = document_in(file)
     return read_plan(document, file) if is_plan(document) else read_state(document, file.name)
 

@@ -29,7 +29,7 @@ class Address(NamedTuple):
     key: str
 
     @classmethod
-    def parse(cls, text: str) -> "Address":
+    def parse(cls, text: str) -> Address:
         calls, position = [], 0
         while step := _MODULE_STEP.match(text, position):
             calls.append(Call(step[1], step[2] or ""))
@@ -48,7 +48,7 @@ class Expression(NamedTuple):
     constant: Any = None
 
 
-Mentions = dict[str, "Expression | list[Mentions]"]
+type Mentions = dict[str, Expression | list[Mentions]]
 """What one static block writes, by Pulumi's names. `configuration` leaves out dynamic blocks."""
 
 

@@ -32,7 +32,7 @@ class _Node:
     """A block or an attribute."""
 
     place: Place
-    within: dict[str, list["_Node"]] = field(default_factory=lambda: defaultdict(list))
+    within: dict[str, list[_Node]] = field(default_factory=lambda: defaultdict(list))
     """By their words: `node_config`, or `resource google_container_cluster web`."""
 
 

@@ -45,7 +45,7 @@ class ClusterId(NamedTuple):
     name: str
 
     @classmethod
-    def of(cls, path: str) -> "ClusterId":
+    def of(cls, path: str) -> ClusterId:
         """From `projects/PROJECT/locations/LOCATION/clusters/NAME`, or from the path of one of its pools."""
         _, project, _, location, _, name, *_ = path.split("/")
         return cls(project, location, name)

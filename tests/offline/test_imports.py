@@ -1,0 +1,29 @@
+"""Start-up is much of a small run's time, so a slow package loads only when it is used."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+PROVIDER_SDKS = {"pulumi_gcp", "pulumi_kubernetes", "pulumi_openstack"}
+SELDOM_NEEDED = {"cryptography", "dateutil", "kubernetes"}
+
+
+@pytest.mark.parametrize(
+    ("module", "unloaded"),
+    [
+        ("commands.check", {"pulumi", "pydantic", *SELDOM_NEEDED}),
+        ("platforms.gke.checks", {"pulumi", "pydantic", *SELDOM_NEEDED}),
+        ("packs", {"grpc", "pulumi", "pydantic"}),
+        ("program", {"clusterguard.deploy.guard", "pydantic", *PROVIDER_SDKS}),
+        ("deploy.guard", {*PROVIDER_SDKS, *SELDOM_NEEDED}),
+        ("components", {"pulumi_gcp.container._inputs", "pulumi_gcp.compute._inputs", *SELDOM_NEEDED}),
+    ],
+)
+def test_an_entry_point_leaves_unloaded_what_it_may_not_need(module, unloaded):
+    program = f"import sys, clusterguard.{module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    assert f"clusterguard.{module}" in loaded
+    assert unloaded.isdisjoint(loaded), unloaded.intersection(loaded)
