@@ -147,5 +147,6 @@ def _docstring(test: Test) -> str:
 
 @cache
 def _docstrings_in(module: ModuleType) -> dict[str, str]:
-    functions = [node for node in ast.parse(inspect.getsource(module)).body if isinstance(node, ast.FunctionDef)]
+    tree = ast.parse(inspect.getsource(module), optimize=0)
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     return {function.name: ast.get_docstring(function) or "" for function in functions}

@@ -1,4 +1,4 @@
-"""Start-up is much of a small run's time, so a slow package loads only when it is used."""
+"""What importing our modules loads. Start-up is much of a small run's time, so a slow package waits to be used."""
 
 import subprocess
 import sys
@@ -27,3 +27,14 @@ def test_an_entry_point_leaves_unloaded_what_it_may_not_need(module, unloaded):
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
     assert f"clusterguard.{module}" in loaded
     assert unloaded.isdisjoint(loaded), unloaded.intersection(loaded)
+
+
+@pytest.mark.parametrize("flags", [["-OO"], ["-X", "lazy_imports=all"]], ids=" ".join)
+def test_the_interpreters_flags_change_no_rule(flags):
+    program = (
+        "from clusterguard.platforms.registry import RULEBOOK;"
+        "print([(rule.id, rule.reason, rule.remedy) for rule in RULEBOOK.rules.values()])"
+    )
+    usual = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    assert "gke-field-replaces" in usual
+    assert subprocess.check_output([sys.executable, *flags, "-c", program], cwd=ROOT, text=True) == usual
