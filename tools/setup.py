@@ -16,7 +16,8 @@ import venv
 from collections.abc import Callable
 from pathlib import Path
 
-PULUMI_VERSION = "3.278.0"  # A later one's Python host does not work with SDK 3.272, the oldest that we take.
+# With SDK 3.272, the oldest that we take, later ones add tracebacks of their own to a refusal.
+PULUMI_VERSION = "3.277.0"
 MINIMUM_PYTHON = (3, 15)
 MINIMUM_GO = (1, 27)
 LANGUAGE_HOST = "pulumi-language-python"

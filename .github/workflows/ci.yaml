@@ -18,7 +18,7 @@ jobs:
           python-version: "3.15"
       - uses: pulumi/actions@v6
         with:
-          pulumi-version: 3.278.0
+          pulumi-version: 3.277.0
       - run: make lint test
 
   guard:
