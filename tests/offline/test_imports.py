@@ -11,9 +11,14 @@ PROVIDER_SDKS = {"pulumi_gcp", "pulumi_kubernetes", "pulumi_openstack"}
 SELDOM_NEEDED = {"cryptography", "dateutil", "kubernetes"}
 
 
+def printed_by(program, *flags):
+    return subprocess.check_output([sys.executable, *flags, "-c", program], cwd=ROOT, text=True)
+
+
 @pytest.mark.parametrize(
     ("module", "unloaded"),
     [
+        ("cloud.diff", {"pydantic"}),
         ("commands.check", {"pulumi", "pydantic", *SELDOM_NEEDED}),
         ("platforms.gke.checks", {"pulumi", "pydantic", *SELDOM_NEEDED}),
         ("packs", {"grpc", "pulumi", "pydantic"}),
@@ -23,8 +28,7 @@ SELDOM_NEEDED = {"cryptography", "dateutil", "kubernetes"}
     ],
 )
 def test_an_entry_point_leaves_unloaded_what_it_may_not_need(module, unloaded):
-    program = f"import sys, clusterguard.{module}; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    loaded = printed_by(f"import sys, clusterguard.{module}; print(*sys.modules)").split()
     assert f"clusterguard.{module}" in loaded
     assert unloaded.isdisjoint(loaded), unloaded.intersection(loaded)
 
@@ -35,6 +39,6 @@ def test_the_interpreters_flags_change_no_rule(flags):
         "from clusterguard.platforms.registry import RULEBOOK;"
         "print([(rule.id, rule.reason, rule.remedy) for rule in RULEBOOK.rules.values()])"
     )
-    usual = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    usual = printed_by(program)
     assert "gke-field-replaces" in usual
-    assert subprocess.check_output([sys.executable, *flags, "-c", program], cwd=ROOT, text=True) == usual
+    assert printed_by(program, *flags) == usual
