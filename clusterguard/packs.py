@@ -17,6 +17,7 @@ def serve(name: str, *categories: str) -> None:
         engine = None
     state = PackState(engine, os.environ)  # Its export runs while the rest is imported.
 
+    # These are not `lazy`, or the analyzer would load only after the collector is back on.
     from clusterguard.core.rules import Category
     from clusterguard.deploy import analyzer
     from clusterguard.deploy.pack import Pack

@@ -16,7 +16,7 @@ import venv
 from collections.abc import Callable
 from pathlib import Path
 
-# With SDK 3.272, the oldest that we take, later ones add tracebacks of their own to a refusal.
+# A later CLI can add its own traceback to a refusal when it runs with SDK 3.272, which our requirements allow.
 PULUMI_VERSION = "3.277.0"
 MINIMUM_PYTHON = (3, 15)
 MINIMUM_GO = (1, 27)
